@@ -1,0 +1,37 @@
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::{fs, io};
+use whyjoin_core::csv::Files;
+use whyjoin_core::diagnostic::{Diagnostic, Result};
+
+/// The folder in which a scenario's CSV paths start.
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn beside(scenario: &Path) -> Self {
+        Self(scenario.parent().map(Path::to_owned).unwrap_or_default())
+    }
+}
+
+impl Files for Folder {
+    fn size(&self, path: &str) -> Option<u64> {
+        fs::metadata(self.0.join(path)).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+    }
+
+    fn text(&self, path: &str) -> Result<Rc<str>> {
+        decode(fs::read(self.0.join(path)), Path::new(path))
+    }
+}
+
+pub fn read_script(path: &Path) -> Result<Rc<str>> {
+    let mut piped = vec![];
+    let bytes =
+        if path == Path::new("-") { io::copy(&mut io::stdin(), &mut piped).map(|_| piped) } else { fs::read(path) };
+    decode(bytes, path)
+}
+
+/// UTF-8, or whatever a byte-order mark says.
+fn decode(bytes: io::Result<Vec<u8>>, path: &Path) -> Result<Rc<str>> {
+    let bytes = bytes.map_err(|error| Diagnostic::new(format!("Cannot read {}: {error}.", path.display())))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+}

@@ -1,0 +1,50 @@
+//! The dialect, header and cell types of a CSV file, without Arrow.
+//!
+//! Options that a scenario states are obeyed. The rest is worked out from the text.
+
+mod cell;
+mod dialect;
+mod infer;
+mod reader;
+
+pub use cell::parse_cell;
+pub use dialect::Dialect;
+pub use infer::{Inference, infer_columns};
+pub use reader::{Row, Rows};
+
+use crate::diagnostic::{Diagnostic, Result};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// The files that a scenario's `path` options can name.
+pub trait Files {
+    /// The size in bytes as stored, or `None` if there is no such file.
+    fn size(&self, path: &str) -> Option<u64>;
+
+    fn text(&self, path: &str) -> Result<Rc<str>>;
+}
+
+/// Files held in memory, as in the page.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles(BTreeMap<String, (Rc<str>, u64)>);
+
+impl MemoryFiles {
+    pub fn insert(&mut self, path: &str, text: &str, stored_size: u64) {
+        self.0.insert(path.to_owned(), (text.into(), stored_size));
+    }
+}
+
+impl Files for MemoryFiles {
+    fn size(&self, path: &str) -> Option<u64> {
+        self.0.get(path).map(|(_, size)| *size)
+    }
+
+    fn text(&self, path: &str) -> Result<Rc<str>> {
+        self.0.get(path).map(|(text, _)| text.clone()).ok_or_else(|| missing_file(path))
+    }
+}
+
+pub fn missing_file(path: &str) -> Diagnostic {
+    Diagnostic::new(format!("There is no file `{path}`."))
+        .with_help("Drop it on the page, or put it beside the scenario for the command.")
+}

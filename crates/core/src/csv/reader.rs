@@ -1,0 +1,152 @@
+use super::Dialect;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::value::Field;
+use csv::StringRecord;
+use itertools::Itertools;
+
+/// The data rows of a file, after any title and header.
+pub struct Rows<'a> {
+    name: &'a str,
+    text: &'a str,
+    dialect: &'a Dialect,
+    reader: csv::Reader<&'a [u8]>,
+    record: StringRecord,
+    header: Option<Vec<String>>,
+    width: usize,
+}
+
+pub struct Row<'a> {
+    rows: &'a Rows<'a>,
+}
+
+impl<'a> Rows<'a> {
+    /// `declared` are the table's columns, if it lists them.
+    pub fn open(name: &'a str, text: &'a str, dialect: &'a Dialect, declared: &[Field]) -> Result<Self> {
+        if let Some(at) = text.find(char::REPLACEMENT_CHARACTER).or(text.find('\0')) {
+            return Err(Diagnostic::new("This file is not UTF-8 text, nor UTF-16 with a byte-order mark.")
+                .with_help("Save it as \"CSV UTF-8\".")
+                .in_file(name, line_at(text, at), None));
+        }
+        let sample = dialect.sample(text);
+        let header_row = find_header(&sample, dialect, declared);
+        let header = header_row.map(|row| header_cells(&sample[row]));
+        let first_row = || sample.first().map_or(0, StringRecord::len);
+        let unheaded_width = if declared.is_empty() { first_row() } else { declared.len() };
+        let width = header.as_ref().map_or(unheaded_width, Vec::len);
+        let mut reader = dialect.reader(text);
+        reader.records().take(header_row.map_or(0, |row| row + 1)).for_each(drop);
+        Ok(Self { name, text, dialect, reader, record: StringRecord::new(), header, width })
+    }
+
+    /// The columns' names as Spark would give them.
+    pub fn names(&self) -> Vec<String> {
+        let header = self.header.clone().unwrap_or_else(|| vec![String::new(); self.width]);
+        let named = |(index, name): (usize, &String)| match header.iter().filter(|other| same_name(other, name)).count()
+        {
+            _ if name.is_empty() => format!("_c{index}"),
+            1 => name.clone(),
+            _ => format!("{name}{index}"),
+        };
+        header.iter().enumerate().map(named).collect()
+    }
+
+    /// The cell that holds each declared column: by name where the header has them all, otherwise in order.
+    pub fn positions(&self, declared: &[Field]) -> Result<Vec<usize>> {
+        let names = self.names();
+        let found: Vec<_> = declared.iter().map(|c| names.iter().position(|name| same_name(name, &c.name))).collect();
+        let in_order = found.iter().enumerate().all(|(index, found)| found.is_none_or(|found| found == index));
+        match found.iter().position(Option::is_none) {
+            None => Ok(found.into_iter().flatten().collect()),
+            Some(_) if in_order && self.width == declared.len() => Ok((0..self.width).collect()),
+            Some(missing) => {
+                let column = &declared[missing].name;
+                let message = format!("The header has no column `{column}`. It has: {}.", names.join(", "));
+                Err(Diagnostic::new(message).suggesting(column, &names).in_file(self.name, 1, None))
+            }
+        }
+    }
+
+    /// The next row that is not blank.
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        loop {
+            if !self.reader.read_record(&mut self.record).map_err(|error| Diagnostic::new(error.to_string()))? {
+                return Ok(None);
+            }
+            if !is_blank(&self.record) {
+                break;
+            }
+        }
+        let row = Row { rows: self };
+        if self.reader.position().byte() as usize == self.text.len() && self.ends_inside_quotes(row.offset()) {
+            return Err(row.blame(Diagnostic::new("A quote opens in this row and never closes."), None));
+        }
+        let cells = self.record.len();
+        if cells < self.width || self.record.iter().skip(self.width).any(|cell| !cell.is_empty()) {
+            let help = format!("A cell that holds `{}` must be in quotes.", char::from(self.dialect.delimiter));
+            let error = Diagnostic::new(format!("This row has {cells} cells, but {} were expected.", self.width));
+            return Err(row.blame(if cells > self.width { error.with_help(help) } else { error }, None));
+        }
+        Ok(Some(row))
+    }
+
+    /// The parser takes an unclosed quote silently. It shows by swallowing a row that we add at the end.
+    fn ends_inside_quotes(&self, row_start: usize) -> bool {
+        self.dialect.sample(&format!("{}\n.", &self.text[row_start..])).len() == 1
+    }
+}
+
+impl Row<'_> {
+    /// `None` for null.
+    pub fn cell(&self, position: usize) -> Option<&str> {
+        Some(&self.rows.record[position]).filter(|cell| !cell.is_empty() && *cell != self.rows.dialect.null_value)
+    }
+
+    /// Where the row starts in the text.
+    pub fn offset(&self) -> usize {
+        let after_previous = self.rows.record.position().map_or(0, |position| position.byte() as usize);
+        let line_ends = self.rows.text.as_bytes()[after_previous..].iter().take_while(|byte| b"\r\n".contains(byte));
+        after_previous + line_ends.count()
+    }
+
+    pub fn blame(&self, error: Diagnostic, position: Option<usize>) -> Diagnostic {
+        error.in_file(self.rows.name, line_at(self.rows.text, self.offset()), position.map(|position| position + 1))
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> u64 {
+    let before = &text[..offset];
+    (1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()) as u64
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+fn is_blank(record: &StringRecord) -> bool {
+    record.as_slice().trim_ascii().is_empty()
+}
+
+/// Without the empty cells that a spreadsheet leaves at the end.
+fn header_cells(record: &StringRecord) -> Vec<String> {
+    let mut cells: Vec<_> = record.iter().map(|cell| cell.trim().to_owned()).collect();
+    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    cells
+}
+
+/// The header is the row that names the declared columns or, if one is promised, the first that is no title.
+fn find_header(sample: &[StringRecord], dialect: &Dialect, declared: &[Field]) -> Option<usize> {
+    let names_all = |record: &StringRecord| {
+        !declared.is_empty() && declared.iter().all(|c| record.iter().any(|cell| same_name(cell.trim(), &c.name)))
+    };
+    let by_name = sample.iter().position(names_all);
+    match dialect.header {
+        Some(false) => None,
+        None => by_name,
+        Some(true) => by_name.or_else(|| {
+            let filled = sample.iter().map(|record| header_cells(record).len()).filter(|cells| *cells > 0);
+            let (_, usual) = filled.counts().into_iter().map(|(cells, rows)| (rows, cells)).max()?;
+            // A title fills one cell. Any other short row may be a header whose rows are broken.
+            sample.iter().position(|record| header_cells(record).len() >= usual.min(2))
+        }),
+    }
+}

@@ -1,0 +1,127 @@
+//! Why input was refused, and where.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// A range of bytes in the scenario's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// The line and column of the start, both counted from 1.
+    pub fn line_and_column(self, text: &str) -> (usize, usize) {
+        let before = text.get(..self.start).unwrap_or(text);
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Place {
+    Script(Span),
+    File { name: String, line: u64, column: Option<usize> },
+}
+
+/// Boxed, so that a `Result` in a kernel's inner loop stays small.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    /// Spark's error class, where Spark refuses the same input.
+    pub class: Option<String>,
+    pub message: String,
+    pub help: Option<String>,
+    pub place: Option<Place>,
+}
+
+impl Diagnostic {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Details { class: None, message: message.into(), help: None, place: None }))
+    }
+
+    pub fn spark(class: &str, message: impl Into<String>) -> Self {
+        let mut diagnostic = Self::new(message);
+        diagnostic.0.class = Some(class.to_owned());
+        diagnostic
+    }
+
+    pub fn syntax(message: impl Into<String>) -> Self {
+        Self::spark("PARSE_SYNTAX_ERROR", message)
+    }
+
+    /// Refuses something that Spark may well accept, rather than guess at its plan.
+    pub fn not_modelled(what: impl fmt::Display) -> Self {
+        Self::new(format!("whyjoin does not model {what}."))
+    }
+
+    /// Sets the place, unless a more precise one is already known.
+    pub fn at(mut self, span: Span) -> Self {
+        self.0.place.get_or_insert(Place::Script(span));
+        self
+    }
+
+    pub fn in_file(mut self, name: &str, line: u64, column: Option<usize>) -> Self {
+        self.0.place = Some(Place::File { name: name.to_owned(), line, column });
+        self
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Adds a "did you mean" if one of `known` is close to `written`.
+    pub fn suggesting<S: AsRef<str>>(self, written: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let written = written.to_lowercase();
+        let closest = known
+            .into_iter()
+            .map(|name| (strsim::osa_distance(&written, &name.as_ref().to_lowercase()), name))
+            .min_by_key(|(distance, _)| *distance)
+            .filter(|(distance, _)| *distance <= (written.len() / 3).clamp(1, 4));
+        match closest {
+            Some((_, name)) => self.with_help(format!("Did you mean `{}`?", name.as_ref())),
+            None => self,
+        }
+    }
+
+    /// The place in words, such as "line 3, column 8".
+    pub fn place_in_words(&self, script: &str) -> Option<String> {
+        Some(match self.place.as_ref()? {
+            Place::Script(span) => {
+                let (line, column) = span.line_and_column(script);
+                format!("line {line}, column {column}")
+            }
+            Place::File { name, line, column: Some(column) } => format!("{name}, line {line}, column {column}"),
+            Place::File { name, line, column: None } => format!("{name}, line {line}"),
+        })
+    }
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(class) = &self.class {
+            write!(f, "[{class}] ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,108 @@
+//! Spark's size estimates without the cost-based optimizer, absurdities included.
+//!
+//! A filter changes nothing, a projection scales by the row's assumed width, and a join multiplies.
+
+mod distinct_keys;
+
+pub use distinct_keys::is_unique_on;
+
+use crate::plan::decision::Evidence;
+use crate::plan::{Attribute, Logical, Plan, Side, Statistics, Table, Tree};
+use crate::settings::Settings;
+use num_bigint::BigUint;
+
+/// How an operator's estimate follows from its inputs'. [`statistics`] computes from this, and the page words it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Derivation {
+    /// The size of a table's files, times `spark.sql.sources.fileCompressionFactor`.
+    Files {
+        bytes: u64,
+        factor: f64,
+    },
+    /// A table with no size gets `spark.sql.defaultSizeInBytes`.
+    UnknownTable(u64),
+    Rows {
+        rows: u64,
+        width: u64,
+    },
+    /// The input's size, scaled from its row width to this operator's.
+    Scaled {
+        from_width: u64,
+        to_width: u64,
+    },
+    SameAsInput,
+    /// A join in which one side is known to have unique keys.
+    Sum,
+    Product,
+}
+
+/// The bytes that Spark assumes for a row.
+pub fn row_width(columns: &[Attribute]) -> u64 {
+    8 + columns.iter().map(|column| column.data_type.default_size()).sum::<u64>()
+}
+
+pub fn derivation(plan: &Plan, settings: &Settings) -> Derivation {
+    let rows_of = |rows| Derivation::Rows { rows, width: row_width(plan.output()) };
+    match plan.op() {
+        Logical::Relation { table, .. } => table_derivation(table, settings),
+        Logical::LocalRelation { rows, .. } => rows_of(rows.len() as u64),
+        Logical::OneRow => Derivation::Rows { rows: 1, width: 1 },
+        Logical::Aggregate(aggregate) if aggregate.groups.is_empty() => rows_of(1),
+        Logical::GlobalLimit(limit) => rows_of(statistics(plan.input(), settings).rows.unwrap_or(*limit).min(*limit)),
+        Logical::Project(_) | Logical::Filter(_) | Logical::Aggregate(_) => {
+            Derivation::Scaled { from_width: row_width(plan.input().output()), to_width: row_width(plan.output()) }
+        }
+        Logical::Join(join) if !join.join_type.only_filters() => {
+            let keys = join.equi_keys(plan.side(Side::Left), plan.side(Side::Right));
+            let unique =
+                keys.is_some_and(|on| Side::BOTH.iter().any(|&side| is_unique_on(plan.side(side), &on.keys[side])));
+            if unique && join.join_type != crate::plan::JoinType::Cross { Derivation::Sum } else { Derivation::Product }
+        }
+        Logical::Generate(_) => Derivation::Product,
+        _ => Derivation::SameAsInput,
+    }
+}
+
+fn table_derivation(table: &Table, settings: &Settings) -> Derivation {
+    match table.size() {
+        Some(bytes) => {
+            Derivation::Files { bytes, factor: if table.analyzed { 1.0 } else { settings.compression_factor } }
+        }
+        None => Derivation::UnknownTable(settings.unknown_size as u64),
+    }
+}
+
+pub fn statistics<'a>(plan: &'a Plan, settings: &Settings) -> &'a Statistics {
+    plan.statistics_cache().get_or_init(|| {
+        let inputs = || plan.children().iter().map(|input| size(input, settings));
+        let size = match derivation(plan, settings) {
+            Derivation::SameAsInput => return statistics(&plan.children()[0], settings).clone(),
+            Derivation::Rows { rows, width } => {
+                let counted = (*plan.op() != Logical::OneRow).then_some(rows);
+                return Statistics { size: BigUint::from(rows) * width, rows: counted };
+            }
+            Derivation::Files { bytes, factor } => BigUint::from((bytes as f64 * factor) as i64 as u64),
+            Derivation::UnknownTable(bytes) => bytes.into(),
+            // Never zero, which would make every product above it zero.
+            Derivation::Scaled { from_width, to_width } => {
+                (size(plan.input(), settings) * to_width / from_width).max(1_u8.into())
+            }
+            Derivation::Sum => inputs().sum(),
+            Derivation::Product => inputs().filter(|size| size.bits() > 0).product(),
+        };
+        Statistics { size, rows: None }
+    })
+}
+
+pub fn size<'a>(plan: &'a Plan, settings: &Settings) -> &'a BigUint {
+    &statistics(plan, settings).size
+}
+
+/// Whether one side of a join is small enough to broadcast without a hint.
+pub fn broadcastable(join: &Plan, side: Side, settings: &Settings) -> Evidence {
+    Evidence::Broadcastable {
+        side,
+        size: size(join.side(side), settings).clone(),
+        threshold: settings.broadcast_threshold,
+    }
+}

@@ -1,0 +1,67 @@
+use super::column::Column;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::plan::Attribute;
+use crate::value::Value;
+use arrow_array::UInt32Array;
+use std::ops::Range;
+
+/// What one operator may produce. It leaves room, in a browser's 4 GiB, for the operator's inputs.
+const MAX_BYTES: usize = 1 << 30;
+
+/// An operator's whole output. Partitions are consecutive ranges of rows, so empty ones cost nothing.
+#[derive(Clone)]
+pub(super) struct Data {
+    pub columns: Vec<Column>,
+    /// Where each partition ends.
+    pub ends: Vec<usize>,
+}
+
+impl Data {
+    pub fn from_rows(columns: &[Attribute], rows: &[Vec<Value>], ends: Vec<usize>) -> Result<Self> {
+        let column = |(index, column): (usize, &Attribute)| {
+            Column::collect(&column.data_type, rows.iter().map(|row| Ok(row[index].clone())))
+        };
+        Ok(Self { columns: columns.iter().enumerate().map(column).collect::<Result<_>>()?, ends })
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    pub fn partitions(&self) -> impl Iterator<Item = Range<usize>> + Clone {
+        std::iter::once(&0).chain(&self.ends).zip(&self.ends).map(|(start, end)| *start..*end)
+    }
+
+    pub fn in_one_partition(self) -> Self {
+        Self { ends: vec![self.len()], ..self }
+    }
+
+    pub fn take(&self, rows: impl Into<UInt32Array>, ends: Vec<usize>) -> Result<Self> {
+        let rows = rows.into();
+        Ok(Self { columns: self.columns.iter().map(|column| column.take(&rows)).collect::<Result<_>>()?, ends })
+    }
+
+    /// Keeps, of each partition, the rows that `pick` gives.
+    pub fn select<I: Iterator<Item = usize>>(&self, mut pick: impl FnMut(Range<usize>) -> I) -> Result<Self> {
+        let (mut rows, mut ends) = (Vec::<u32>::with_capacity(self.len()), vec![]);
+        for partition in self.partitions() {
+            rows.extend(pick(partition).map(|row| row as u32));
+            ends.push(rows.len());
+        }
+        self.take(rows, ends)
+    }
+
+    /// The memory that one more row of this shape takes, with its index.
+    pub fn row_bytes(&self) -> usize {
+        16 + self.columns.iter().map(Column::bytes).sum::<usize>() / self.len().max(1024)
+    }
+}
+
+/// Stops an operator that multiplies rows before it exhausts memory.
+pub(super) fn check_growth(what: &str, rows: usize, row_bytes: usize) -> Result<()> {
+    if rows <= MAX_BYTES / row_bytes {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!("{what} was stopped at {rows} rows, because its result would take more than 1 GiB."))
+        .with_help("Check for keys that repeat on both sides, or run it on a smaller sample."))
+}

@@ -1,0 +1,150 @@
+//! From candidate pairs to a join's result: the rest of the condition, then what the join type keeps.
+
+use crate::diagnostic::Result;
+use crate::exec::data::{Data, check_growth};
+use crate::exec::evaluate::Evaluator;
+use crate::exec::pace::{Pace, STEP};
+use crate::plan::{Expr, JoinExec, JoinType, Side, Sides};
+use arrow_array::UInt32Array;
+use arrow_buffer::NullBuffer;
+use std::ops::Range;
+
+/// In place of a row, for the side that is padded with nulls.
+const NO_ROW: u32 = u32::MAX;
+
+/// A streamed row and a row of the other side.
+type Pair = (u32, u32);
+
+pub(super) struct Matches<'a> {
+    join: &'a JoinExec,
+    streamed: Side,
+    sides: &'a Sides<Evaluator<'a>>,
+    pace: &'a Pace,
+    /// How many partners of a streamed row can matter.
+    most_partners: usize,
+    row_bytes: usize,
+    /// Pairs whose keys are equal, and the work done since the last pause.
+    candidates: Vec<Pair>,
+    work: usize,
+    /// The current task's pairs that passed the whole condition.
+    passed: Vec<Pair>,
+    has_match: Sides<Vec<bool>>,
+    output: Vec<Pair>,
+    ends: Vec<usize>,
+}
+
+impl<'a> Matches<'a> {
+    pub fn new(join: &'a JoinExec, sides: &'a Sides<Evaluator<'a>>, pace: &'a Pace) -> Self {
+        let streamed = join.streamed();
+        let one_settles_it =
+            join.join_type.only_filters() && streamed == Side::Left && join.condition.residual.is_none();
+        Self {
+            join,
+            streamed,
+            sides,
+            pace,
+            most_partners: if one_settles_it { 1 } else { usize::MAX },
+            row_bytes: sides.0.iter().map(|side| side.data.row_bytes()).sum(),
+            candidates: vec![],
+            work: 0,
+            passed: vec![],
+            has_match: Sides::from_fn(|side| vec![false; sides[side].data.len()]),
+            output: vec![],
+            ends: vec![],
+        }
+    }
+
+    /// Takes a streamed row's partners, and tells whether it is time to [`flush`](Self::flush). Within a
+    /// task, rows must come in order.
+    #[inline]
+    pub fn offer(&mut self, row: usize, partners: impl Iterator<Item = usize>) -> bool {
+        self.candidates.extend(partners.take(self.most_partners).map(|partner| (row as u32, partner as u32)));
+        self.work += 1;
+        self.work + self.candidates.len() >= STEP
+    }
+
+    /// Tests the candidates, then lets the run pause.
+    pub async fn flush(&mut self) -> Result<()> {
+        let work = std::mem::take(&mut self.work) + self.candidates.len();
+        if let Some(residual) = self.join.condition.residual.as_ref().filter(|_| !self.candidates.is_empty()) {
+            let passing = self.test(residual)?;
+            let mut verdicts = passing.iter();
+            self.candidates.retain(|_| verdicts.next() == Some(true));
+        }
+        for (row, partner) in &self.candidates {
+            self.has_match[self.streamed][*row as usize] = true;
+            self.has_match[self.streamed.other()][*partner as usize] = true;
+        }
+        if !self.join.join_type.only_filters() {
+            self.passed.extend(&self.candidates);
+        }
+        self.candidates.clear();
+        check_growth("A join", self.output.len() + self.passed.len(), self.row_bytes)?;
+        self.pace.spend(work).await;
+        Ok(())
+    }
+
+    /// Gathers only the columns that the condition reads.
+    fn test(&self, condition: &Expr) -> Result<arrow_buffer::BooleanBuffer> {
+        let (mut schema, mut columns) = (vec![], vec![]);
+        for side in Side::BOTH {
+            let (rows, input) = (self.rows_of(side, &self.candidates), &self.sides[side]);
+            for (attribute, column) in
+                input.schema.iter().zip(&input.data.columns).filter(|(a, _)| condition.references().contains(a.id))
+            {
+                schema.push(attribute.clone());
+                columns.push(column.take(&rows)?);
+            }
+        }
+        let data = Data { columns, ends: vec![self.candidates.len()] };
+        Evaluator { schema: &schema, data: &data, ..self.sides[Side::Left] }.passing(condition)
+    }
+
+    /// Whether a row of `side` goes out on its own, given whether it found a partner.
+    fn goes_out_alone(&self, side: Side, matched: bool) -> bool {
+        if matched {
+            self.join.join_type == JoinType::LeftSemi && side == Side::Left
+        } else {
+            self.join.join_type.keeps_unmatched(side)
+        }
+    }
+
+    pub fn reports_other_side(&self) -> bool {
+        [true, false].into_iter().any(|matched| self.goes_out_alone(self.streamed.other(), matched))
+    }
+
+    /// Writes one output partition: the task's streamed rows in their order, then those of `settled`, the rows
+    /// of the other side that no other task can match.
+    pub async fn end_task(&mut self, streamed: Range<usize>, settled: Range<usize>) -> Result<()> {
+        self.flush().await?;
+        let mut passed = std::mem::take(&mut self.passed).into_iter().peekable();
+        let other = self.streamed.other();
+        for row in streamed {
+            self.output.extend(std::iter::from_fn(|| passed.next_if(|(of, _)| *of as usize == row)));
+            if self.goes_out_alone(self.streamed, self.has_match[self.streamed][row]) {
+                self.output.push((row as u32, NO_ROW));
+            }
+        }
+        for row in settled {
+            if self.goes_out_alone(other, self.has_match[other][row]) {
+                self.output.push((NO_ROW, row as u32));
+            }
+        }
+        self.ends.push(self.output.len());
+        Ok(())
+    }
+
+    fn rows_of(&self, side: Side, pairs: &[Pair]) -> UInt32Array {
+        let rows = || pairs.iter().map(|pair| if side == self.streamed { pair.0 } else { pair.1 });
+        let present = rows().any(|row| row == NO_ROW).then(|| rows().map(|row| row != NO_ROW).collect::<NullBuffer>());
+        UInt32Array::new(rows().collect(), present)
+    }
+
+    pub fn into_data(self) -> Result<Data> {
+        let mut columns = vec![];
+        for side in Side::BOTH.into_iter().filter(|side| *side == Side::Left || !self.join.join_type.only_filters()) {
+            columns.extend(self.sides[side].data.take(self.rows_of(side, &self.output), vec![])?.columns);
+        }
+        Ok(Data { columns, ends: self.ends })
+    }
+}

@@ -1,0 +1,42 @@
+//! The join algorithms. Each finds the pairs of rows whose keys are equal, in its own way; [`matches`]
+//! turns those pairs into the result of any join type.
+
+mod broadcast_hash;
+mod hash_table;
+mod matches;
+mod nested_loop;
+mod shuffled_hash;
+mod sort_merge;
+
+use super::data::Data;
+use super::evaluate::Evaluator;
+use super::keys::Keys;
+use super::pace::Pace;
+use crate::diagnostic::Result;
+use crate::plan::{JoinExec, JoinStrategy, Side, Sides};
+use matches::Matches;
+
+/// One side of a join.
+struct Input<'a> {
+    data: &'a Data,
+    keys: Keys,
+}
+
+pub(super) async fn run(join: &JoinExec, sides: Sides<Evaluator<'_>>, pace: &Pace) -> Result<Data> {
+    let input = |side: Side| {
+        sides[side]
+            .columns(&join.condition.keys[side])
+            .map(|keys| Input { data: sides[side].data, keys: Keys::new(keys) })
+    };
+    let (streamed, other) = (&input(join.streamed())?, &input(join.streamed().other())?);
+    let mut matches = Matches::new(join, &sides, pace);
+    match join.strategy {
+        JoinStrategy::BroadcastHash => broadcast_hash::join(streamed, other, &mut matches).await?,
+        JoinStrategy::ShuffledHash => shuffled_hash::join(streamed, other, &mut matches).await?,
+        JoinStrategy::SortMerge => sort_merge::join(streamed, other, &mut matches).await?,
+        JoinStrategy::BroadcastNestedLoop | JoinStrategy::CartesianProduct => {
+            nested_loop::join(streamed, other, &mut matches).await?
+        }
+    }
+    matches.into_data()
+}

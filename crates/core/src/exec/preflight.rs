@@ -1,0 +1,67 @@
+//! Refuses, before any work, a run whose rows would differ from Spark's.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::pipeline::Planned;
+use crate::plan::{Format, Op, Partitioning, Physical, PhysicalPlan, ShuffleOrigin, Tree};
+use crate::value::DataType;
+
+const MAX_PARTITIONS: usize = 1_000_000;
+
+pub(super) fn check(planned: &Planned) -> Result<()> {
+    let operators = planned.physical.operators();
+    let mut is_sample = false;
+    for node in &operators {
+        match node.op() {
+            Physical::FileScan(scan) if scan.table.format != Format::Csv || scan.table.path().is_none() => {
+                let name = &scan.table.name;
+                return Err(Diagnostic::new(format!("`{name}` has no rows to run on."))
+                    .with_help(format!("Give it a CSV file: USING csv OPTIONS (path '{name}.csv', header 'true')."))
+                    .at(scan.table.span));
+            }
+            Physical::FileScan(scan) => is_sample |= scan.table.declared_size.is_some(),
+            Physical::Exchange { partitioning, .. } => check_partition_count(partitioning.count())?,
+            _ => {}
+        }
+    }
+    let zone = planned.settings.time_zone.as_str();
+    let has_timestamps =
+        |node: &&PhysicalPlan| node.output().iter().any(|column| column.data_type == DataType::Timestamp);
+    if !["UTC", "Etc/UTC", "GMT", "Z", "+00:00"].contains(&zone) && operators.iter().any(has_timestamps) {
+        return Err(
+            Diagnostic::not_modelled(format!("runs on timestamps in the time zone {zone}")).with_help("Use UTC.")
+        );
+    }
+    let shows_partitions =
+        |node: &&&PhysicalPlan| node.expressions().iter().flat_map(Tree::nodes).any(|e| *e.op() == Op::PartitionId);
+    let adapts = planned.physical.adaptive && !is_sample;
+    operators.iter().filter(shows_partitions).try_for_each(|node| check_partition_ids(node.input(), adapts))
+}
+
+pub(super) fn check_partition_count(count: usize) -> Result<()> {
+    if count > MAX_PARTITIONS {
+        return Err(Diagnostic::new(format!(
+            "A run has at most {MAX_PARTITIONS} partitions, and this one needs {count}."
+        )));
+    }
+    Ok(())
+}
+
+/// `spark_partition_id()` is right only where we put each row in the very partition that Spark does.
+fn check_partition_ids(node: &PhysicalPlan, adapts: bool) -> Result<()> {
+    let refuse = |after: &str| Diagnostic::not_modelled(format!("`spark_partition_id()` after {after}"));
+    match node.op() {
+        Physical::Exchange { partitioning: Partitioning::Hash(..), origin }
+            if adapts && *origin != ShuffleOrigin::RepartitionByNumber =>
+        {
+            Err(refuse("a shuffle that adaptive execution may change")
+                .with_help("Add `SET spark.sql.adaptive.enabled = false;`."))
+        }
+        Physical::Exchange { partitioning: Partitioning::Hash(..) | Partitioning::Single, .. }
+        | Physical::BroadcastExchange(_) => Ok(()),
+        Physical::Exchange { .. } | Physical::Coalesce(_) | Physical::LocalTableScan { .. } => {
+            Err(refuse("a global sort, a round-robin repartition, COALESCE or VALUES"))
+        }
+        Physical::ReusedExchange { exchange, .. } => check_partition_ids(exchange, adapts),
+        _ => node.children().iter().try_for_each(|input| check_partition_ids(input, adapts)),
+    }
+}

@@ -1,0 +1,211 @@
+//! The physical plan in simple mode: one line for each operator.
+
+use super::tree_text::TreeText;
+use super::{arguments, bracketed, column_names, shown, truncated};
+use crate::plan::{
+    AggregateKind, Attribute, Expr, ExprId, JoinExec, JoinStrategy, Notation, Partitioning, Physical, PhysicalPlan,
+    PhysicalQuery, PlannedSubquery, ShuffleOrigin, Side, SortOrder, Tree,
+};
+use crate::settings::Settings;
+use crate::value::DataType;
+
+pub fn operator_name(node: &PhysicalPlan) -> &'static str {
+    match node.op() {
+        Physical::FileScan(_) => "FileScan",
+        Physical::LocalTableScan { .. } => "LocalTableScan",
+        Physical::OneRow => "Scan OneRowRelation",
+        Physical::ColumnarToRow => "ColumnarToRow",
+        Physical::Project(_) => "Project",
+        Physical::Filter(_) => "Filter",
+        Physical::Join(join) => match join.strategy {
+            JoinStrategy::BroadcastHash => "BroadcastHashJoin",
+            JoinStrategy::ShuffledHash => "ShuffledHashJoin",
+            JoinStrategy::SortMerge => "SortMergeJoin",
+            JoinStrategy::BroadcastNestedLoop => "BroadcastNestedLoopJoin",
+            JoinStrategy::CartesianProduct => "CartesianProduct",
+        },
+        Physical::Aggregate(step) => match step.kind {
+            AggregateKind::Hash => "HashAggregate",
+            AggregateKind::ObjectHash => "ObjectHashAggregate",
+            AggregateKind::Sort => "SortAggregate",
+        },
+        Physical::Generate(_) => "Generate",
+        Physical::Sort { .. } => "Sort",
+        Physical::Exchange { .. } => "Exchange",
+        Physical::BroadcastExchange(_) => "BroadcastExchange",
+        Physical::ReusedExchange { .. } => "ReusedExchange",
+        Physical::Coalesce(_) => "Coalesce",
+        Physical::LocalLimit(_) => "LocalLimit",
+        Physical::GlobalLimit(_) => "GlobalLimit",
+        Physical::CollectLimit(_) => "CollectLimit",
+        Physical::TakeOrdered { .. } => "TakeOrderedAndProject",
+    }
+}
+
+pub(super) struct Printer<'a> {
+    pub settings: &'a Settings,
+    pub whole: &'a PhysicalQuery,
+}
+
+impl Notation for Printer<'_> {
+    fn subquery(&self, id: ExprId) -> String {
+        let PlannedSubquery { query, reuses, .. } = self.whole.subquery(id);
+        match reuses {
+            Some(first) => format!("ReusedSubquery {}", self.subquery(*first)),
+            None => format!(
+                "Subquery {}subquery#{}, [id=#{}]",
+                if query.adaptive { "" } else { "scalar-" },
+                id.0,
+                query.root.id()
+            ),
+        }
+    }
+
+    fn join(&self, items: Vec<String>, separator: &str) -> String {
+        truncated(items, separator, self.settings)
+    }
+}
+
+impl Printer<'_> {
+    pub fn query_tree(&self, query: &PhysicalQuery) -> TreeText {
+        let root = self.tree(&query.root);
+        if query.adaptive { TreeText::new("AdaptiveSparkPlan isFinalPlan=false".to_owned(), vec![root]) } else { root }
+    }
+
+    fn tree(&self, node: &PhysicalPlan) -> TreeText {
+        let subquery = |(id, _)| {
+            let planned = self.whole.subquery(id);
+            TreeText::new(
+                self.subquery(id),
+                Vec::from_iter(planned.reuses.is_none().then(|| self.query_tree(&planned.query))),
+            )
+        };
+        let stage = node.codegen_stage().map(|stage| format!("*({stage}) ")).unwrap_or_default();
+        TreeText {
+            line: stage + &self.line(node),
+            subqueries: node.subqueries().into_iter().map(subquery).collect(),
+            children: node.children().iter().map(|input| self.tree(input)).collect(),
+        }
+    }
+
+    fn line(&self, node: &PhysicalPlan) -> String {
+        let name = operator_name(node);
+        match node.op() {
+            Physical::FileScan(scan) => self.scan_line(scan),
+            Physical::OneRow => format!("{name}[]"),
+            Physical::Aggregate(step) => {
+                let keys = if step.kind == AggregateKind::Sort { "key" } else { "keys" };
+                format!("{name}({keys}=[{}], functions=[{}])", self.list(&step.groups), self.list(&step.calls))
+            }
+            Physical::TakeOrdered { limit, orders, .. } => {
+                let (orders, output) =
+                    (self.join(self.orders(orders), ","), self.join(column_names(self, node.output()), ","));
+                format!("{name}(limit={limit}, orderBy=[{orders}], output=[{output}])")
+            }
+            _ => format!("{name} {}", self.arguments(node)),
+        }
+    }
+
+    pub fn expressions(&self, expressions: &[Expr]) -> Vec<String> {
+        expressions.iter().map(|expression| self.expression(expression)).collect()
+    }
+
+    fn orders(&self, orders: &[SortOrder]) -> Vec<String> {
+        orders.iter().map(|order| self.order(order)).collect()
+    }
+
+    pub fn arguments(&self, node: &PhysicalPlan) -> String {
+        let columns = |columns: &[Attribute]| bracketed(self, column_names(self, columns));
+        let plan_id = || Some(format!("[plan_id={}]", node.id()));
+        match node.op() {
+            Physical::LocalTableScan { rows, .. } => {
+                arguments([shown("<empty>").filter(|_| rows.is_empty()), columns(node.output())])
+            }
+            Physical::Project(items) => arguments([bracketed(self, self.expressions(items))]),
+            Physical::Filter(condition) => self.expression(condition),
+            Physical::Join(join) => self.join_arguments(join),
+            Physical::Generate(generate) => arguments([
+                Some(format!("explode({})", self.expression(&generate.array))),
+                columns(&node.output()[..node.output().len() - 1]),
+                shown(generate.outer),
+                columns(std::slice::from_ref(&generate.element)),
+            ]),
+            Physical::Sort { orders, global } => {
+                arguments([bracketed(self, self.orders(orders)), shown(global), shown(0)])
+            }
+            Physical::Exchange { partitioning, origin } => {
+                let origin = match origin {
+                    ShuffleOrigin::EnsureRequirements => "ENSURE_REQUIREMENTS",
+                    ShuffleOrigin::RepartitionByNumber => "REPARTITION_BY_NUM",
+                    ShuffleOrigin::RepartitionByColumn => "REPARTITION_BY_COL",
+                };
+                arguments([Some(self.partitioning(partitioning)), shown(origin), plan_id()])
+            }
+            Physical::BroadcastExchange(keys) => arguments([Some(broadcast_mode(keys, node.output())), plan_id()]),
+            Physical::ReusedExchange { exchange, .. } => arguments([columns(node.output()), Some(self.line(exchange))]),
+            Physical::Coalesce(partitions) => partitions.to_string(),
+            Physical::LocalLimit(rows) | Physical::CollectLimit(rows) => rows.to_string(),
+            Physical::GlobalLimit(rows) => format!("{rows}, 0"),
+            Physical::TakeOrdered { limit, orders, items } => arguments([
+                shown(limit),
+                bracketed(self, self.orders(orders)),
+                bracketed(self, self.expressions(items)),
+            ]),
+            Physical::FileScan(_) | Physical::OneRow | Physical::ColumnarToRow | Physical::Aggregate(_) => {
+                String::new()
+            }
+        }
+    }
+
+    fn join_arguments(&self, join: &JoinExec) -> String {
+        let [left, right] = Side::BOTH.map(|side| bracketed(self, self.expressions(&join.condition.keys[side])));
+        let (join_type, build) =
+            (Some(format!("{:?}", join.join_type)), join.build.map(|side| format!("Build{side:?}")));
+        let residual = join.condition.residual.as_ref().map(|residual| self.expression(residual));
+        match join.strategy {
+            JoinStrategy::BroadcastHash => arguments([left, right, join_type, build, residual, shown(false)]),
+            JoinStrategy::ShuffledHash | JoinStrategy::SortMerge => {
+                arguments([left, right, join_type, build, residual])
+            }
+            JoinStrategy::BroadcastNestedLoop => arguments([build, join_type, residual]),
+            JoinStrategy::CartesianProduct => arguments([residual]),
+        }
+    }
+
+    fn partitioning(&self, partitioning: &Partitioning) -> String {
+        let with_count = |keys: Vec<String>| self.join([keys, vec![partitioning.count().to_string()]].concat(), ", ");
+        match partitioning {
+            Partitioning::Hash(keys, _) => format!("hashpartitioning({})", with_count(self.expressions(keys))),
+            Partitioning::Range(orders, _) => format!("rangepartitioning({})", with_count(self.orders(orders))),
+            Partitioning::RoundRobin(count) => format!("RoundRobinPartitioning({count})"),
+            Partitioning::Unknown(count) => format!("UnknownPartitioning({count})"),
+            Partitioning::Single => "SinglePartition".to_owned(),
+        }
+    }
+}
+
+/// Columns by their position in the input.
+struct Bound<'a>(&'a [Attribute]);
+
+impl Notation for Bound<'_> {
+    fn column(&self, column: &Attribute) -> String {
+        let position = self.0.iter().position(|input| input.id == column.id).unwrap_or_default();
+        format!("input[{position}, {}, {}]", column.data_type, self.0[position].nullable)
+    }
+}
+
+fn broadcast_mode(keys: &[Expr], input: &[Attribute]) -> String {
+    let Some((first, rest)) = keys.split_first() else { return "IdentityBroadcastMode".to_owned() };
+    let as_long = |key: &Expr| Bound(input).expression(&key.cast(&DataType::Long));
+    let bits = |key: &Expr| 8 * key.data_type().default_size();
+    // Integer keys that fit are packed into one long.
+    let keys = if keys.iter().all(|key| key.data_type().is_integral()) && keys.iter().map(bits).sum::<u64>() <= 64 {
+        let pack = |packed, key| {
+            format!("(shiftleft({packed}, {}) | ({} & {}))", bits(key), as_long(key), (1_u64 << bits(key)) - 1)
+        };
+        rest.iter().fold(as_long(first), pack)
+    } else {
+        Bound(input).list(keys)
+    };
+    format!("HashedRelationBroadcastMode(List({keys}),false)")
+}

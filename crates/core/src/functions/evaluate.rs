@@ -1,0 +1,76 @@
+use crate::diagnostic::{Diagnostic, Result};
+use crate::plan::{Arguments, Attribute, Expr, Nulls, Op};
+use crate::value::{Comparison, Value, arithmetic, cast};
+use smallvec::SmallVec;
+
+pub fn evaluate_constant(expression: &Expr) -> Result<Value> {
+    evaluate(expression, &|_| Value::Null)
+}
+
+/// Evaluates an expression on one row. As in Spark, a branch that is not taken is not evaluated.
+pub fn evaluate(expression: &Expr, row: &dyn Fn(&Attribute) -> Value) -> Result<Value> {
+    let args = expression.args();
+    let arg = |index: usize| evaluate(&args[index], row);
+    Ok(match expression.op() {
+        Op::Literal(value) | Op::PackedArray(value) => value.clone(),
+        Op::Column(attribute) => row(attribute),
+        Op::Alias { .. } => arg(0)?,
+        Op::Cast => cast(&arg(0)?, args[0].data_type(), expression.data_type())?,
+        op @ (Op::And | Op::Or) => {
+            let decisive = Value::Boolean(*op == Op::Or);
+            let left = arg(0)?;
+            let right = if left == decisive { return Ok(left) } else { arg(1)? };
+            if right == decisive || !left.is_null() { right } else { left }
+        }
+        Op::Not => match arg(0)? {
+            Value::Boolean(value) => Value::Boolean(!value),
+            null => null,
+        },
+        Op::IsNull => arg(0)?.is_null().into(),
+        Op::IsNotNull => (!arg(0)?.is_null()).into(),
+        Op::Compare(comparison) => {
+            let (left, right) = (arg(0)?, arg(1)?);
+            let known = *comparison == Comparison::NullSafeEqual || !(left.is_null() || right.is_null());
+            known.then(|| comparison.holds(left.compare(&right))).into()
+        }
+        Op::Arithmetic(operator) => {
+            operator.apply((&arg(0)?, args[0].data_type()), (&arg(1)?, args[1].data_type()), expression.data_type())
+        }
+        Op::Negate => arithmetic::negate(&arg(0)?, expression.data_type()),
+        Op::In => {
+            let list = (1..args.len()).map(arg).collect::<Result<SmallVec<[Value; 8]>>>()?;
+            membership(&arg(0)?, |value| list.contains(value))
+        }
+        Op::InSet(set) => membership(&arg(0)?, |value| set.binary_search_by(|item| item.compare(value)).is_ok()),
+        Op::If | Op::CaseWhen => {
+            let (branches, otherwise) = expression.branches();
+            for [condition, result] in branches {
+                if evaluate(condition, row)?.is_true() {
+                    return evaluate(result, row);
+                }
+            }
+            otherwise.map_or(Ok(Value::Null), |otherwise| evaluate(otherwise, row))?
+        }
+        Op::Coalesce => (0..args.len()).map(arg).find(|v| v != &Ok(Value::Null)).unwrap_or(Ok(Value::Null))?,
+        Op::Call(function) => {
+            let values = (0..args.len()).map(arg).collect::<Result<SmallVec<[Value; 4]>>>()?;
+            if !matches!(function.nulls, Nulls::Skip | Nulls::Never) && values.iter().any(Value::is_null) {
+                return Ok(Value::Null);
+            }
+            (function.kernel)(&Arguments { values: &values, call: expression })?
+        }
+        Op::StructField(index) => arg(0)?.as_list().get(*index).cloned().into(),
+        Op::PartitionId | Op::Aggregate(_) | Op::ScalarSubquery { .. } => {
+            return Err(Diagnostic::not_modelled("an expression here that needs more than its own row"));
+        }
+    })
+}
+
+/// `IN` is unknown, not false, if the value or any item that it might equal is null.
+fn membership(value: &Value, contains: impl Fn(&Value) -> bool) -> Value {
+    match value {
+        Value::Null => Value::Null,
+        _ if contains(value) => Value::Boolean(true),
+        _ => (!contains(&Value::Null)).then_some(false).into(),
+    }
+}

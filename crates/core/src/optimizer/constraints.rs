@@ -1,0 +1,86 @@
+//! What is known to be true of every row of a plan. Filters are inferred from this, and pruned by it.
+//!
+//! The order of these sets is the order of the terms in Spark's inferred filters.
+
+use crate::plan::{Attribute, ColumnSet, Expr, ExprSet, JoinType, Logical, Op, Plan, Side, Tree};
+use crate::value::Comparison;
+
+pub fn constraints(plan: &Plan) -> &ExprSet {
+    plan.constraints_cache().get_or_init(|| {
+        let stated = stated(plan);
+        let (implied, not_null) = (by_equality(&stated), not_null(&stated, plan.output()));
+        stated
+            .into_vec()
+            .into_iter()
+            .chain(implied)
+            .chain(not_null)
+            .filter(|fact| is_about(fact, plan.output_set()))
+            .collect()
+    })
+}
+
+pub fn is_about(fact: &Expr, columns: &ColumnSet) -> bool {
+    !fact.references().is_empty() && fact.uses_only(columns) && fact.is_deterministic()
+}
+
+fn stated(plan: &Plan) -> ExprSet {
+    let of = |input: &Plan| constraints(input).to_vec();
+    match plan.parts() {
+        (Logical::Filter(condition), [input]) => of(input).into_iter().chain(condition.conjuncts()).collect(),
+        (Logical::Project(items), [input]) => through_aliases(input, items.iter()),
+        (Logical::Aggregate(aggregate), [input]) => {
+            through_aliases(input, aggregate.results.iter().filter(|result| !result.has_aggregate()))
+        }
+        (Logical::Join(join), _) => {
+            let intact = Side::BOTH.into_iter().filter(|side| join.join_type.passes_intact(*side));
+            let all_rows_match = join.join_type.is_inner() || join.join_type == JoinType::LeftSemi;
+            intact
+                .flat_map(|side| of(plan.side(side)))
+                .chain(join.conjuncts().into_iter().filter(|_| all_rows_match))
+                .collect()
+        }
+        (_, [input]) => constraints(input).clone(),
+        _ => ExprSet::default(),
+    }
+}
+
+fn through_aliases<'a>(input: &Plan, items: impl Iterator<Item = &'a Expr>) -> ExprSet {
+    let mut facts = constraints(input).clone();
+    for alias in items.filter(|item| item.is_alias()) {
+        let (column, defined) = (alias.to_column(), alias.unaliased());
+        if defined.as_literal().is_some() {
+            facts.insert(column.compare(Comparison::NullSafeEqual, defined));
+        } else {
+            let renamed: Vec<_> = facts.iter().filter_map(|fact| replaced(fact, defined, &column)).collect();
+            facts.extend(renamed);
+            facts.insert(defined.compare(Comparison::NullSafeEqual, &column));
+        }
+    }
+    facts
+}
+
+fn replaced(fact: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
+    from.uses_only(fact.references()).then(|| fact.rewrite_up(&mut |node| node.means(from).then(|| to.clone())))?
+}
+
+/// From `a = b` and a fact about `a`, the same fact about `b`.
+pub fn by_equality(facts: &ExprSet) -> Vec<Expr> {
+    let is_column = |e: &Expr| e.as_column().is_some();
+    let stands_for_column = |e: &Expr| is_column(e) || (*e.op() == Op::Cast && is_column(&e.args()[0]));
+    let mut implied = vec![];
+    for equality in facts.iter() {
+        let (Op::Compare(Comparison::Equal), [a, b]) = equality.parts() else { continue };
+        for (from, to) in [(a, b), (b, a)].into_iter().filter(|(from, to)| is_column(from) && stands_for_column(to)) {
+            let others = facts.iter().filter(|fact| *fact.op() != Op::IsNotNull && !fact.means(equality));
+            implied.extend(others.filter_map(|fact| replaced(fact, from, to)));
+        }
+    }
+    implied
+}
+
+/// `isnotnull` of each column that a fact, or the schema, does not allow to be null.
+pub fn not_null(facts: &[Expr], output: &[Attribute]) -> Vec<Expr> {
+    let tested = facts.iter().map(|fact| if *fact.op() == Op::IsNotNull { &fact.args()[0] } else { fact });
+    let by_schema = output.iter().filter(|column| !column.nullable).map(|column| Expr::column(column).test_not_null());
+    tested.flat_map(Expr::null_rejected_columns).map(Expr::test_not_null).chain(by_schema).collect()
+}

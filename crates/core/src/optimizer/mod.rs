@@ -1,0 +1,55 @@
+//! Spark's logical optimizer: batches of rules, each run once or until the plan stops changing.
+
+mod batches;
+mod constraints;
+mod rules;
+
+use crate::diagnostic::Result;
+use crate::plan::{Ids, Plan};
+use crate::settings::Settings;
+
+/// Spark's `spark.sql.optimizer.maxIterations`.
+const MAX_ITERATIONS: usize = 100;
+
+pub struct Context<'a> {
+    pub settings: &'a Settings,
+    pub ids: &'a Ids,
+}
+
+pub struct Rule {
+    /// Spark's name for it.
+    pub name: &'static str,
+    /// Gives `None` if the rule does not apply anywhere in the plan.
+    apply: fn(&Plan, &Context) -> Option<Plan>,
+}
+
+struct Batch {
+    repeats: bool,
+    rules: &'static [Rule],
+}
+
+pub struct Optimized {
+    pub plan: Plan,
+    /// Each change, in order: the rule's name and the plan that it left.
+    pub steps: Vec<(&'static str, Plan)>,
+}
+
+pub fn optimize(analyzed: &Plan, context: &Context) -> Result<Optimized> {
+    let mut optimized = Optimized { plan: analyzed.clone(), steps: vec![] };
+    for batch in batches::BATCHES {
+        for _ in 0..if batch.repeats { MAX_ITERATIONS } else { 1 } {
+            let before = optimized.plan.clone();
+            for rule in batch.rules {
+                if let Some(changed) = (rule.apply)(&optimized.plan, context).filter(|plan| *plan != optimized.plan) {
+                    optimized.steps.push((rule.name, changed.clone()));
+                    optimized.plan = changed;
+                }
+            }
+            if optimized.plan == before {
+                break;
+            }
+        }
+    }
+    rules::constant_folding::first_failure(&optimized.plan)?;
+    Ok(optimized)
+}

@@ -1,0 +1,37 @@
+//! Simplifies expressions whose arguments are known to be null, or known not to be.
+
+use crate::optimizer::{Context, Rule};
+use crate::plan::{AggregateFunction, Expr, Op, Plan, Tree};
+use crate::value::Comparison;
+
+pub const RULE: Rule = Rule { name: "NullPropagation", apply };
+
+fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
+    plan.rewrite_all_expressions_up(|node| match node.parts() {
+        (Op::Aggregate(call), args) if call.function == AggregateFunction::Count => {
+            if args.iter().all(Expr::is_null_literal) {
+                return Some(Expr::long(0));
+            }
+            let counts_all_rows = !call.distinct && !args.iter().any(Expr::is_nullable);
+            (counts_all_rows && args != [Expr::int(1)]).then(|| node.with_children(vec![Expr::int(1)]))
+        }
+        (op @ (Op::IsNull | Op::IsNotNull), [value]) if !value.is_nullable() => {
+            Some(Expr::boolean(*op == Op::IsNotNull))
+        }
+        (Op::Compare(Comparison::NullSafeEqual), [a, b]) if a.is_null_literal() => Some(b.test_null()),
+        (Op::Compare(Comparison::NullSafeEqual), [a, b]) if b.is_null_literal() => Some(a.test_null()),
+        (Op::Coalesce, args) => {
+            let mut reachable: Vec<_> = args.iter().filter(|arg| !arg.is_null_literal()).cloned().collect();
+            reachable.truncate(reachable.iter().position(|arg| !arg.is_nullable()).map_or(args.len(), |last| last + 1));
+            match &reachable[..] {
+                [] => Some(Expr::null(node.data_type())),
+                [only] => Some(only.clone()),
+                _ => (reachable.len() < args.len()).then(|| node.with_children(reachable)),
+            }
+        }
+        (Op::In, [value, ..]) if value.is_null_literal() => Some(Expr::null(node.data_type())),
+        (_, args) => {
+            (node.propagates_null() && args.iter().any(Expr::is_null_literal)).then(|| Expr::null(node.data_type()))
+        }
+    })
+}

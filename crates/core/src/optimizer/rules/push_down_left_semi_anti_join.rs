@@ -1,0 +1,37 @@
+//! A semi or anti join filters its left side, so it moves down as a filter would.
+
+use super::push_predicate_through_non_join::aliases_for_passing;
+use crate::estimate::broadcastable;
+use crate::optimizer::{Context, Rule};
+use crate::plan::{Aliases, Expr, Join, JoinHint, JoinType, Plan, Side, Tree};
+
+pub const RULE: Rule = Rule { name: "PushDownLeftSemiAntiJoin", apply };
+
+fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
+    plan.rewrite_down(&mut |node| {
+        let (join, left, right) = node.as_join().filter(|(join, ..)| join.join_type.only_filters())?;
+        let below_left = |condition| left.with_input(Plan::join(join.with_condition(condition), left.input(), right));
+        if let Some((items, _)) = left.as_project() {
+            let condition = join.condition.as_ref().map(|condition| Aliases::of(items).inline(condition));
+            return left.is_deterministic().then(|| below_left(condition));
+        }
+        // Below an aggregate the join meets more rows, which pays only if it needs no shuffle.
+        let aliases = aliases_for_passing(left)
+            .filter(|_| left.as_aggregate().is_none() || would_broadcast(node, join, context))?;
+        let available = left.input().output_set().union(right.output_set());
+        let can_pass = |term: &Expr| {
+            (left.as_aggregate().is_none() || !term.references().is_empty())
+                && aliases.inline(term).uses_only(&available)
+        };
+        let (passing, staying): (Vec<_>, Vec<_>) = join.conjuncts().into_iter().partition(can_pass);
+        let can_stay = join.join_type == JoinType::LeftSemi
+            && !passing.is_empty()
+            && !Expr::references_of(&staying).intersects(right.output_set());
+        (staying.is_empty() || can_stay)
+            .then(|| below_left(Expr::all(passing).map(|c| aliases.inline(&c))).filter(staying))
+    })
+}
+
+fn would_broadcast(node: &Plan, join: &Join, context: &Context) -> bool {
+    join.hints[Side::Right] == Some(JoinHint::Broadcast) || broadcastable(node, Side::Right, context.settings).passes()
+}

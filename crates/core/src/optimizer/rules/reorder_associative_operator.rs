@@ -1,0 +1,23 @@
+//! Gathers the constants of an integer sum or product: `(a + 1) + 2` becomes `a + 3`.
+
+use crate::functions::evaluate_constant;
+use crate::optimizer::{Context, Rule};
+use crate::plan::{Expr, Op, Plan};
+use crate::value::arithmetic::Arithmetic;
+
+pub const RULE: Rule = Rule { name: "ReorderAssociativeOperator", apply };
+
+fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
+    plan.rewrite_all_expressions_down(|node| {
+        let Op::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Multiply)) = *node.op() else { return None };
+        let (constants, others): (Vec<_>, Vec<_>) =
+            node.operands_of(node.op()).into_iter().partition(Expr::is_foldable);
+        if constants.len() < 2 || !node.data_type().is_integral() || !node.is_deterministic() {
+            return None;
+        }
+        let combine =
+            |operands: Vec<Expr>| operands.into_iter().reduce(|left, right| left.arithmetic(operator, &right));
+        let constant = Expr::literal(evaluate_constant(&combine(constants)?).ok()?, node.data_type().clone());
+        combine([others, vec![constant]].concat())
+    })
+}

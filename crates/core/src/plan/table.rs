@@ -1,0 +1,72 @@
+use crate::diagnostic::Span;
+use crate::value::Field;
+
+/// A table of the catalog, as the scenario declares it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    pub name: String,
+    pub columns: Vec<Field>,
+    pub format: Format,
+    pub buckets: Option<Buckets>,
+    /// The `totalSize` property.
+    pub declared_size: Option<u64>,
+    /// The size of the file at `path`, if it is at hand.
+    pub file_size: Option<u64>,
+    /// The data source's options, with lower-case keys.
+    pub options: Vec<(String, String)>,
+    /// Whether `ANALYZE TABLE` has put its size in the catalog.
+    pub analyzed: bool,
+    /// Where its name is declared.
+    pub span: Span,
+}
+
+impl Table {
+    pub fn option(&self, key: &str) -> Option<&str> {
+        self.options.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn path(&self) -> Option<&str> {
+        self.option("path")
+    }
+
+    pub fn size(&self) -> Option<u64> {
+        self.declared_size.or(self.file_size)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Parquet,
+    Orc,
+    Csv,
+    Json,
+}
+
+impl Format {
+    pub const ALL: [Self; 4] = [Self::Parquet, Self::Orc, Self::Csv, Self::Json];
+
+    /// As written after `USING`.
+    pub fn name(self) -> String {
+        self.title().to_lowercase()
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Parquet => "Parquet",
+            Self::Orc => "ORC",
+            Self::Csv => "CSV",
+            Self::Json => "JSON",
+        }
+    }
+
+    pub fn is_columnar(self) -> bool {
+        matches!(self, Self::Parquet | Self::Orc)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Buckets {
+    /// Positions among the table's columns.
+    pub columns: Vec<usize>,
+    pub count: usize,
+}

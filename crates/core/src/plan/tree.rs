@@ -1,0 +1,62 @@
+/// An immutable tree whose clones are cheap. Every traversal derives from two methods.
+///
+/// A rewrite returns `None` to leave a node alone, so untouched subtrees are shared, not rebuilt.
+pub trait Tree: Clone {
+    fn children(&self) -> &[Self];
+
+    fn with_children(&self, children: Vec<Self>) -> Self;
+
+    fn rewrite_children(&self, mut rewrite: impl FnMut(&Self) -> Option<Self>) -> Option<Self> {
+        rewrite_each(self.children(), &mut rewrite).map(|children| self.with_children(children))
+    }
+
+    fn map_children(&self, mut map: impl FnMut(&Self) -> Self) -> Self {
+        self.rewrite_children(|child| Some(map(child))).unwrap_or_else(|| self.clone())
+    }
+
+    /// Rewrites a node, then the children of the result.
+    fn rewrite_down(&self, rewrite: &mut dyn FnMut(&Self) -> Option<Self>) -> Option<Self> {
+        let node = rewrite(self);
+        node.as_ref().unwrap_or(self).rewrite_children(|child| child.rewrite_down(rewrite)).or(node)
+    }
+
+    /// Rewrites the children, then the node.
+    fn rewrite_up(&self, rewrite: &mut dyn FnMut(&Self) -> Option<Self>) -> Option<Self> {
+        let node = self.rewrite_children(|child| child.rewrite_up(rewrite));
+        rewrite(node.as_ref().unwrap_or(self)).or(node)
+    }
+
+    fn transform_down(&self, mut rewrite: impl FnMut(&Self) -> Option<Self>) -> Self {
+        self.rewrite_down(&mut rewrite).unwrap_or_else(|| self.clone())
+    }
+
+    fn transform_up(&self, mut rewrite: impl FnMut(&Self) -> Option<Self>) -> Self {
+        self.rewrite_up(&mut rewrite).unwrap_or_else(|| self.clone())
+    }
+
+    /// This node and all below it, children first.
+    fn nodes_bottom_up(&self) -> Vec<&Self> {
+        self.children().iter().flat_map(Self::nodes_bottom_up).chain([self]).collect()
+    }
+
+    /// This node and all below it, parents first.
+    fn nodes(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = smallvec::SmallVec::<[&Self; 16]>::from_elem(self, 1);
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children().iter().rev());
+            Some(node)
+        })
+    }
+}
+
+/// The rewritten list, if any item changed.
+pub(super) fn rewrite_each<T: Clone>(items: &[T], rewrite: &mut dyn FnMut(&T) -> Option<T>) -> Option<Vec<T>> {
+    let mut changed: Option<Vec<T>> = None;
+    for (index, item) in items.iter().enumerate() {
+        if let Some(item) = rewrite(item) {
+            changed.get_or_insert_with(|| items.to_vec())[index] = item;
+        }
+    }
+    changed
+}

@@ -1,0 +1,137 @@
+//! Spark's choice of a join strategy: the first candidate of a fixed list whose tests all pass.
+
+use crate::estimate::{broadcastable, size};
+use crate::plan::JoinStrategy::{self, *};
+use crate::plan::decision::{Basis, Candidate, Decision, Evidence, Verdict};
+use crate::plan::{EquiKeys, Join, JoinExec, JoinHint, JoinType, Plan, Side};
+use crate::settings::Settings;
+
+const WITH_KEYS: &[(JoinStrategy, Basis)] = &[
+    (BroadcastHash, Basis::Hint),
+    (SortMerge, Basis::Hint),
+    (ShuffledHash, Basis::Hint),
+    (CartesianProduct, Basis::Hint),
+    (BroadcastHash, Basis::Size),
+    (ShuffledHash, Basis::Size),
+    // Any keys that can be compared can be sorted, so the list ends here.
+    (SortMerge, Basis::Default),
+];
+
+const WITHOUT_KEYS: &[(JoinStrategy, Basis)] = &[
+    // Listed only to record why the strategies that need keys are out.
+    (SortMerge, Basis::Default),
+    (BroadcastNestedLoop, Basis::Hint),
+    (CartesianProduct, Basis::Hint),
+    (BroadcastNestedLoop, Basis::Size),
+    (CartesianProduct, Basis::Default),
+    (BroadcastNestedLoop, Basis::LastResort),
+];
+
+pub(super) fn select(plan: &Plan, join: &Join, settings: &Settings) -> JoinExec {
+    let keys = join.equi_keys(plan.side(Side::Left), plan.side(Side::Right));
+    let trial = Trial { plan, join, settings, has_keys: keys.is_some() };
+    let list = if keys.is_some() { WITH_KEYS } else { WITHOUT_KEYS };
+    let mut candidates: Vec<_> = list.iter().map(|&(strategy, basis)| trial.candidate(strategy, basis)).collect();
+    for later in candidates.iter_mut().skip_while(|candidate| candidate.verdict != Verdict::Chosen).skip(1) {
+        later.verdict = Verdict::NotReached;
+    }
+    let decision = Decision { candidates };
+    let Candidate { strategy, build, .. } = *decision.chosen();
+    let whole_condition = EquiKeys { keys: Default::default(), residual: join.condition.clone() };
+    let condition = keys.filter(|_| strategy != CartesianProduct).unwrap_or(whole_condition);
+    let join_type = if strategy == CartesianProduct { JoinType::Inner } else { join.join_type };
+    JoinExec { strategy, join_type, build, condition, decision: decision.into() }
+}
+
+struct Trial<'a> {
+    plan: &'a Plan,
+    join: &'a Join,
+    settings: &'a Settings,
+    has_keys: bool,
+}
+
+impl Trial<'_> {
+    /// The candidate as if no earlier one had been chosen.
+    fn candidate(&self, strategy: JoinStrategy, basis: Basis) -> Candidate {
+        let mut evidence = vec![];
+        let mut test = |test: Evidence| {
+            evidence.push(test);
+            evidence[evidence.len() - 1].passes()
+        };
+        let hint = match strategy {
+            BroadcastHash | BroadcastNestedLoop => JoinHint::Broadcast,
+            ShuffledHash => JoinHint::ShuffleHash,
+            SortMerge => JoinHint::Merge,
+            CartesianProduct => JoinHint::ShuffleReplicateNl,
+        };
+        let mut sides = Side::BOTH.to_vec();
+        if basis == Basis::Hint {
+            sides
+                .retain(|&side| self.join.hints[side] == Some(hint) && test(Evidence::Hint { hint, side: Some(side) }));
+        }
+        let admitted = match (strategy, basis) {
+            _ if sides.is_empty() => test(Evidence::Hint { hint, side: None }),
+            (SortMerge, _) => test(Evidence::EquiKeys(self.has_keys)),
+            (CartesianProduct, _) => test(Evidence::InnerJoin(self.join.join_type.is_inner())),
+            (ShuffledHash, Basis::Size) => test(Evidence::SortMergePreferred(self.settings.prefer_sort_merge)),
+            (_, Basis::LastResort) => test(Evidence::NothingElse),
+            _ => true,
+        };
+        let builds = !matches!(strategy, SortMerge | CartesianProduct);
+        sides.retain(|&side| admitted && builds && self.side_tests(strategy, basis, side).into_iter().all(&mut test));
+        let build = match sides[..] {
+            [] => None,
+            [only] => Some(only),
+            _ => {
+                let (side, reason) = self.better_side(strategy);
+                evidence.push(reason);
+                Some(side)
+            }
+        };
+        let verdict = if admitted && (build.is_some() || !builds) { Verdict::Chosen } else { Verdict::Rejected };
+        Candidate { strategy, basis, verdict, build, evidence }
+    }
+
+    /// What must hold for `side` to be the one that is broadcast or hashed.
+    fn side_tests(&self, strategy: JoinStrategy, basis: Basis, side: Side) -> Vec<Evidence> {
+        let join_type = self.join.join_type;
+        let allowed = match strategy {
+            BroadcastHash => join_type.can_replicate(side),
+            // A partition's hash table sees every match of its rows, so outer joins can build either side.
+            ShuffledHash => side == Side::Right || !join_type.only_filters(),
+            _ => true,
+        };
+        let estimate = |side| size(self.plan.side(side), self.settings).clone();
+        match (strategy, basis) {
+            _ if !allowed => vec![Evidence::Buildable { side, allowed }],
+            (ShuffledHash, Basis::Size) => vec![
+                Evidence::FitsPartitionHashTables {
+                    side,
+                    size: estimate(side),
+                    threshold: self.settings.broadcast_threshold,
+                    partitions: self.settings.exchange_partitions(),
+                },
+                Evidence::MuchSmaller {
+                    side,
+                    size: estimate(side),
+                    factor: self.settings.shuffled_hash_factor as u64,
+                    other: estimate(side.other()),
+                },
+            ],
+            (_, Basis::Size) => vec![broadcastable(self.plan, side, self.settings)],
+            _ => vec![],
+        }
+    }
+
+    /// Both sides qualify. A nested loop avoids building the side whose unmatched rows it must keep.
+    fn better_side(&self, strategy: JoinStrategy) -> (Side, Evidence) {
+        let join_type = self.join.join_type;
+        if strategy == BroadcastNestedLoop && !join_type.is_inner() && join_type != JoinType::FullOuter {
+            let side = if join_type.can_replicate(Side::Left) { Side::Left } else { Side::Right };
+            return (side, Evidence::Buildable { side, allowed: true });
+        }
+        let estimate = |side| size(self.plan.side(side), self.settings);
+        let side = if estimate(Side::Right) <= estimate(Side::Left) { Side::Right } else { Side::Left };
+        (side, Evidence::SmallerSide(side))
+    }
+}

@@ -1,0 +1,78 @@
+//! Plans a table's scan together with the filters and the projection directly above it.
+
+use super::Planner;
+use super::codegen::has_few_fields;
+use crate::partitioner::{Murmur3, RowHash};
+use crate::plan::{
+    Aliases, Attribute, BucketUse, Buckets, ColumnSet, Expr, ExprSet, FileScan, Logical, Op, Physical, PhysicalPlan,
+    Plan,
+};
+use crate::value::Value;
+use std::collections::BTreeSet;
+
+impl Planner<'_> {
+    pub(super) fn plan_file_scan(&self, plan: &Plan) -> Option<PhysicalPlan> {
+        let (mut items, mut below) = (None::<Vec<Expr>>, plan);
+        while let Some((inner, input)) = below.as_project() {
+            items = Some(items.map_or(Some(inner.to_vec()), |outer| Aliases::collapse(&outer, inner))?);
+            below = input;
+        }
+        let (terms, relation) =
+            below.as_filter().map_or((vec![], below), |(condition, below)| (condition.conjuncts(), below));
+        let Logical::Relation { table, columns: all } = relation.op() else { return None };
+
+        let items = items.unwrap_or_else(|| Expr::columns(plan.output()));
+        let needed = Expr::references_of(items.iter().chain(&terms));
+        let columns: Vec<_> = all.iter().filter(|column| needed.contains(column.id)).cloned().collect();
+        // The scan knows its columns by the names that the table declares.
+        let as_declared = |term: &Expr| term.substitute(|used| all.iter().find(|c| c.id == used.id).map(Expr::column));
+        let pushable = terms.iter().filter(|term| term.is_deterministic() && !term.has_subquery());
+        let data_filters: Vec<_> = pushable.map(as_declared).collect();
+        let scan = FileScan {
+            batched: table.format.is_columnar() && self.settings.whole_stage_codegen && has_few_fields(&columns),
+            buckets: table.buckets.as_ref().map(|buckets| self.bucket_use(buckets, all, &needed, &data_filters)),
+            table: table.clone(),
+            columns: columns.into(),
+            data_filters,
+        };
+        let mut physical = PhysicalPlan::new(Physical::FileScan(scan), vec![], plan);
+        if let Some(condition) = Expr::all(ExprSet::distinct(terms)) {
+            physical = physical.then(Physical::Filter(condition));
+        }
+        Some(if items == Expr::columns(physical.output()) { physical } else { physical.then(Physical::Project(items)) })
+    }
+
+    fn bucket_use(&self, buckets: &Buckets, columns: &[Attribute], read: &ColumnSet, filters: &[Expr]) -> BucketUse {
+        let keys = Expr::columns(buckets.columns.iter().map(|position| &columns[*position]));
+        if !self.settings.bucketing {
+            return BucketUse::DisabledBySetting;
+        }
+        if !Expr::references_of(&keys).is_subset(read) {
+            return BucketUse::ColumnsNotRead;
+        }
+        let pruned = match (&keys[..], Expr::all(filters.iter().cloned())) {
+            ([key], Some(condition)) => possible_buckets(&condition, key, buckets.count),
+            _ => None,
+        };
+        BucketUse::Used { keys, partitions: buckets.count, selected: pruned.map_or(buckets.count, |set| set.len()) }
+    }
+}
+
+/// The buckets that can hold a row that passes, or `None` if any can.
+fn possible_buckets(condition: &Expr, key: &Expr, count: usize) -> Option<BTreeSet<usize>> {
+    let bucket = |value: &Value| Murmur3::START.with_value(value, key.data_type()).partition(count);
+    let of_literals = |list: &[Expr]| list.iter().map(|item| item.as_literal().map(bucket)).collect();
+    match condition.parts() {
+        (Op::And, operands) => {
+            operands.iter().filter_map(|operand| possible_buckets(operand, key, count)).reduce(|a, b| &a & &b)
+        }
+        (Op::Or, [a, b]) => Some(&possible_buckets(a, key, count)? | &possible_buckets(b, key, count)?),
+        (Op::Compare(comparison), [a, b]) if comparison.is_equality() && (a.means(key) || b.means(key)) => {
+            of_literals(std::slice::from_ref(if a.means(key) { b } else { a }))
+        }
+        (Op::In, [value, list @ ..]) if value.means(key) => of_literals(list),
+        (Op::InSet(set), [value]) if value.means(key) => Some(set.iter().map(bucket).collect()),
+        (Op::IsNull, [value]) if value.means(key) => Some([bucket(&Value::Null)].into()),
+        _ => None,
+    }
+}

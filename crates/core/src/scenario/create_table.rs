@@ -1,0 +1,226 @@
+//! `CREATE TABLE`, whose clauses after `USING` sqlparser does not read.
+
+use super::source::Statement;
+use super::syntax::Name;
+use crate::csv::{self, Dialect, Files, Inference};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::plan::{Buckets, Format, Table};
+use crate::value::{DataType, Field, bytes, decimal};
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::Token;
+
+pub(super) const SIZE_PROPERTY: &str = "totalSize";
+const MAX_BUCKETS: u64 = 100_000;
+
+/// Reads what follows `CREATE TABLE [IF NOT EXISTS]`.
+pub(super) fn read(statement: &mut Statement, files: &dyn Files) -> Result<Table> {
+    let name = statement.table_name()?;
+    let mut table = Table {
+        name: name.text.to_lowercase(),
+        columns: if statement.parser.peek_token() == Token::LParen { columns(statement)? } else { vec![] },
+        format: format(statement)?,
+        buckets: None,
+        declared_size: None,
+        file_size: None,
+        options: vec![],
+        analyzed: false,
+        span: name.span,
+    };
+    while read_clause(statement, &mut table)? {}
+    statement.finish()?;
+    attach_file(&mut table, files).map_err(|error| error.at(name.span))?;
+    Ok(table)
+}
+
+fn columns(statement: &mut Statement) -> Result<Vec<Field>> {
+    let mut seen: Vec<Name> = vec![];
+    statement.parenthesized(|statement| {
+        let name = statement.name()?;
+        if seen.iter().any(|other| other.is(&name.text)) {
+            let message = format!("The column `{}` is declared twice.", name.text);
+            return Err(Diagnostic::spark("COLUMN_ALREADY_EXISTS", message).at(name.span));
+        }
+        let start = statement.next_span();
+        let written = statement.parse(|parser| parser.parse_data_type())?;
+        let data_type = data_type(&written).map_err(|error| error.at(start.to(statement.previous_span())))?;
+        // Spark reads every column of a file as nullable, whatever is declared.
+        statement.takes(&[Keyword::NOT, Keyword::NULL]);
+        skip_comment(statement)?;
+        seen.push(name.clone());
+        Ok(Field { name: name.text, data_type })
+    })
+}
+
+fn skip_comment(statement: &mut Statement) -> Result<bool> {
+    Ok(statement.takes(&[Keyword::COMMENT]) && statement.parse(|parser| parser.parse_literal_string()).map(|_| true)?)
+}
+
+fn format(statement: &mut Statement) -> Result<Format> {
+    if !statement.takes(&[Keyword::USING]) {
+        if statement.parser.peek_keyword(Keyword::AS) {
+            return Err(Diagnostic::not_modelled("CREATE TABLE AS").at(statement.next_span()));
+        }
+        return Err(Diagnostic::not_modelled("Hive tables, which is what a table without USING is")
+            .with_help("Add `USING parquet` after the columns.")
+            .at(statement.next_span()));
+    }
+    let name = statement.name()?;
+    Format::ALL.into_iter().find(|format| name.is(format.title())).ok_or_else(|| {
+        Diagnostic::not_modelled(format!("`{}` tables", name.text))
+            .with_help("Use parquet, orc, csv or json.")
+            .at(name.span)
+    })
+}
+
+/// Reads one optional clause, and tells whether there was one.
+fn read_clause(statement: &mut Statement, table: &mut Table) -> Result<bool> {
+    let start = statement.next_span();
+    if statement.takes(&[Keyword::OPTIONS]) {
+        let options = statement.parenthesized(property)?;
+        table.options.extend(options.into_iter().map(|option| (option.key.to_lowercase(), option.value)));
+    } else if statement.takes(&[Keyword::LOCATION]) {
+        table.options.push(("path".to_owned(), statement.parse(|parser| parser.parse_literal_string())?));
+    } else if statement.takes(&[Keyword::TBLPROPERTIES]) {
+        for size in statement.parenthesized(property)?.iter().filter(|property| property.is_size()) {
+            table.declared_size = Some(parse_size(&size.value).map_err(|error| error.at(size.value_span))?);
+        }
+    } else if statement.takes(&[Keyword::CLUSTERED, Keyword::BY]) {
+        table.buckets = Some(buckets(statement, &table.columns)?);
+    } else if statement.takes(&[Keyword::PARTITIONED, Keyword::BY]) {
+        return Err(Diagnostic::not_modelled("partitioned tables").at(start.to(statement.previous_span())));
+    } else if statement.takes(&[Keyword::AS]) {
+        return Err(Diagnostic::not_modelled("CREATE TABLE AS").at(start));
+    } else {
+        return skip_comment(statement);
+    }
+    Ok(true)
+}
+
+pub fn parse_size(text: &str) -> Result<u64> {
+    bytes::parse_size(text).ok_or_else(|| {
+        Diagnostic::new(format!("`{text}` is not a size."))
+            .with_help("Write a number and a unit, such as 40 MB or 1.5 TB, below 8 EB.")
+    })
+}
+
+pub(super) struct Property {
+    key: String,
+    value: String,
+    pub value_span: Span,
+}
+
+impl Property {
+    pub fn is_size(&self) -> bool {
+        self.key.eq_ignore_ascii_case(SIZE_PROPERTY)
+    }
+}
+
+pub(super) fn property(statement: &mut Statement) -> Result<Property> {
+    let key = statement.parse(|parser| parser.parse_object_name(false))?;
+    let key = statement.source.name_parts(&key).iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join(".");
+    let _optional = statement.parser.consume_token(&Token::Eq);
+    let value_span = statement.next_span();
+    let value = statement.parse(|parser| match parser.next_token() {
+        next if matches!(next.token, Token::Number(..) | Token::Word(_)) => Ok(next.token.to_string()),
+        _ => {
+            parser.prev_token();
+            parser.parse_literal_string()
+        }
+    })?;
+    Ok(Property { key, value, value_span })
+}
+
+fn buckets(statement: &mut Statement, columns: &[Field]) -> Result<Buckets> {
+    let position = |name: &Name| {
+        columns.iter().position(|column| name.is(&column.name)).ok_or_else(|| {
+            Diagnostic::spark("COLUMN_NOT_DEFINED_IN_TABLE", format!("This table has no column `{}`.", name.text))
+                .suggesting(&name.text, columns.iter().map(|column| &column.name))
+                .at(name.span)
+        })
+    };
+    let columns = statement.parenthesized(|statement| position(&statement.name()?))?;
+    // Spark does not rely on the order within buckets, so the sort columns are only checked.
+    if statement.takes(&[Keyword::SORTED, Keyword::BY]) {
+        statement.parenthesized(|statement| position(&statement.name()?).map(|_| statement.takes(&[Keyword::ASC])))?;
+    }
+    statement.parse(|parser| parser.expect_keyword(Keyword::INTO))?;
+    let count = statement.parse(|parser| parser.parse_literal_uint())?;
+    if !(1..=MAX_BUCKETS).contains(&count) {
+        let message = format!("A table has from 1 to {MAX_BUCKETS} buckets, not {count}.");
+        return Err(Diagnostic::new(message).at(statement.previous_span()));
+    }
+    statement.parse(|parser| parser.expect_keyword(Keyword::BUCKETS))?;
+    Ok(Buckets { columns, count: count as usize })
+}
+
+/// Takes the size, and the columns if none are declared, from a CSV table's file.
+fn attach_file(table: &mut Table, files: &dyn Files) -> Result<()> {
+    let Some(path) = table.path().filter(|_| table.format == Format::Csv).map(str::to_owned) else {
+        let no_columns =
+            || Diagnostic::new(format!("`{}` needs its columns, in parentheses after its name.", table.name));
+        return if table.columns.is_empty() { Err(no_columns()) } else { Ok(()) };
+    };
+    table.file_size = files.size(&path);
+    if table.size().is_none() {
+        return Err(csv::missing_file(&path));
+    }
+    if table.columns.is_empty() {
+        let text = files.text(&path)?;
+        let infers = table.option("inferschema").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+        let inference = if infers { Inference::Spark } else { Inference::None };
+        table.columns = csv::infer_columns(&path, &text, &Dialect::of(&text, &table.options)?, inference)?;
+    }
+    Ok(())
+}
+
+pub(super) fn data_type(written: &sqlparser::ast::DataType) -> Result<DataType> {
+    use sqlparser::ast::{ArrayElemTypeDef, DataType as Sql, ExactNumberInfo, TimezoneInfo};
+    Ok(match written {
+        Sql::Boolean => DataType::Boolean,
+        Sql::TinyInt(None) => DataType::Byte,
+        Sql::SmallInt(None) => DataType::Short,
+        Sql::Int(None) | Sql::Integer(None) => DataType::Int,
+        Sql::BigInt(None) => DataType::Long,
+        Sql::Float(ExactNumberInfo::None) | Sql::Real => DataType::Float,
+        Sql::Double(ExactNumberInfo::None) => DataType::Double,
+        Sql::Decimal(size) | Sql::Dec(size) | Sql::Numeric(size) => {
+            let (precision, scale) = match *size {
+                ExactNumberInfo::None => (10, 0),
+                ExactNumberInfo::Precision(precision) => (precision, 0),
+                ExactNumberInfo::PrecisionAndScale(precision, scale) => (precision, scale as u64),
+            };
+            if !(1..=decimal::MAX_PRECISION.into()).contains(&precision) || scale > precision {
+                return Err(Diagnostic::new("A decimal has 1 to 38 digits, and no more after the point than in all."));
+            }
+            DataType::Decimal(precision as u8, scale as u8)
+        }
+        Sql::String(None) | Sql::Varchar(Some(_)) => DataType::String,
+        Sql::Binary(None) => DataType::Binary,
+        Sql::Date => DataType::Date,
+        Sql::Timestamp(None, TimezoneInfo::None) => DataType::Timestamp,
+        Sql::Array(ArrayElemTypeDef::AngleBracket(element)) => {
+            DataType::Array { element: data_type(element)?.into(), contains_null: true }
+        }
+        Sql::Map(key, value, ..) => DataType::Map(data_type(key)?.into(), data_type(value)?.into()),
+        Sql::Struct(fields, _) => {
+            let field = |field: &sqlparser::ast::StructField| {
+                let name = field.field_name.as_ref().map(|name| name.value.clone()).unwrap_or_default();
+                Ok(Field { name, data_type: data_type(&field.field_type)? })
+            };
+            DataType::Struct(fields.iter().map(field).collect::<Result<_>>()?)
+        }
+        other => match other.to_string().to_uppercase() {
+            name if name == "BYTE" => DataType::Byte,
+            name if name == "SHORT" => DataType::Short,
+            name if ["CHAR", "TIMESTAMP_", "INTERVAL", "VOID"].iter().any(|known| name.starts_with(known)) => {
+                return Err(Diagnostic::not_modelled(format!("the type {name}")));
+            }
+            name => {
+                let known = ["BOOLEAN", "INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL", "STRING", "DATE", "TIMESTAMP"];
+                return Err(Diagnostic::spark("UNSUPPORTED_DATATYPE", format!("Spark has no type {name}."))
+                    .with_help(format!("Its types include {}.", known.join(", ")))
+                    .suggesting(&name, known));
+            }
+        },
+    })
+}

@@ -1,0 +1,227 @@
+//! The script's text, split into statements, and sqlparser's places and errors turned into ours.
+
+use super::dialect::Spark;
+use super::syntax::{Name, Query};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use sqlparser::ast::{Ident, ObjectName};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer};
+
+/// A chain of operators or joins nests as deep as it is long, and every pass over a tree recurses.
+const MAX_OPERATORS: usize = 1_000;
+
+pub struct Source<'a> {
+    pub text: &'a str,
+    /// Each line's offset, and whether it is all ASCII.
+    lines: Vec<(usize, bool)>,
+}
+
+pub struct Statement<'a> {
+    pub source: &'a Source<'a>,
+    pub parser: Parser<'static>,
+    /// From its first token to its last, without the semicolon.
+    pub span: Span,
+    /// Its first token.
+    pub head: Span,
+    operators: usize,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let with_offset =
+            |next: &mut usize, line: &str| Some((std::mem::replace(next, *next + line.len() + 1), line.is_ascii()));
+        Self { text, lines: text.split('\n').scan(0, with_offset).collect() }
+    }
+
+    /// The statements up to the first text that is no token, and the error for that text.
+    pub fn statements(&'a self) -> (Vec<Statement<'a>>, Option<Diagnostic>) {
+        let mut tokens = vec![];
+        let error = Tokenizer::new(&Spark, self.text).tokenize_with_location_into_buf(&mut tokens).err().map(|error| {
+            let start = tokens.last().map_or(0, |token| self.span(token.span).end);
+            Diagnostic::syntax(format!("{}.", error.message.replace("EOF", "end of text"))).at(self.word_at(start))
+        });
+        super::literal::mend_tokens(&mut tokens, self);
+        let mut pieces: Vec<_> = tokens.split(|token| token.token == Token::SemiColon).collect();
+        pieces.truncate(pieces.len() - usize::from(error.is_some()));
+        (pieces.into_iter().filter_map(|tokens| Statement::new(self, tokens)).collect(), error)
+    }
+
+    pub fn text_at(&self, span: Span) -> &'a str {
+        &self.text[span.start..span.end]
+    }
+
+    pub fn span(&self, span: tokenizer::Span) -> Span {
+        Span { start: self.offset(span.start), end: self.offset(span.end) }
+    }
+
+    pub fn name(&self, identifier: &Ident) -> Name {
+        Name { text: identifier.value.clone(), span: self.span(identifier.span) }
+    }
+
+    pub fn name_parts(&self, name: &ObjectName) -> Vec<Name> {
+        name.0.iter().filter_map(|part| part.as_ident()).map(|part| self.name(part)).collect()
+    }
+
+    /// The last part of a table's name, which may be qualified by Spark's default catalog and database.
+    pub fn table_name(&self, name: &ObjectName) -> Result<Name> {
+        let mut parts = self.name_parts(name);
+        let table = parts.pop().ok_or_else(|| Diagnostic::syntax(format!("`{name}` is not a table's name.")))?;
+        let mut defaults = ["default", "spark_catalog"].into_iter();
+        match parts.iter().rev().find(|part| !defaults.next().is_some_and(|default| part.is(default))) {
+            Some(other) => Err(Diagnostic::not_modelled(format!("other databases than `default` (`{name}`)"))
+                .with_help(format!("Write `{}` alone.", table.text))
+                .at(other.span)),
+            None => Ok(table),
+        }
+    }
+
+    fn offset(&self, location: Location) -> usize {
+        let Some(&(start, is_ascii)) = self.lines.get((location.line as usize).wrapping_sub(1)) else { return 0 };
+        let column = location.column.saturating_sub(1) as usize;
+        let bytes = || self.text[start..].chars().take(column).map(char::len_utf8).sum();
+        (start + if is_ascii { column } else { bytes() }).min(self.text.len())
+    }
+
+    fn word_at(&self, start: usize) -> Span {
+        let rest = &self.text[start..];
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        Span { start, end: start + word.max(rest.chars().next().map_or(0, char::len_utf8)) }
+    }
+}
+
+impl<'a> Statement<'a> {
+    fn new(source: &'a Source<'a>, tokens: &[TokenWithSpan]) -> Option<Self> {
+        let is_code = |token: &&TokenWithSpan| !matches!(token.token, Token::Whitespace(_));
+        let head = source.span(tokens.iter().find(is_code)?.span);
+        let span = head.to(source.span(tokens.iter().rfind(is_code)?.span));
+        let operators = tokens.iter().filter(|token| is_operator(&token.token)).count();
+        let parser = Parser::new(&Spark).with_tokens_with_locations(tokens.to_vec());
+        Some(Self { source, parser, span, head, operators })
+    }
+
+    pub fn parse<T>(&mut self, step: impl FnOnce(&mut Parser) -> std::result::Result<T, ParserError>) -> Result<T> {
+        step(&mut self.parser).map_err(|error| self.diagnose(error))
+    }
+
+    pub fn takes(&mut self, keywords: &[Keyword]) -> bool {
+        self.parser.parse_keywords(keywords)
+    }
+
+    pub fn expect(&mut self, token: &Token) -> Result<()> {
+        self.parse(|parser| parser.expect_token(token).map(drop))
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        match self.parser.peek_token() {
+            next if next.token == Token::EOF => Ok(()),
+            next => self.parse(|parser| parser.expected("`;`", next)),
+        }
+    }
+
+    pub fn next_span(&self) -> Span {
+        match self.parser.peek_token_ref() {
+            next if next.token == Token::EOF => self.last_character(),
+            next => self.source.span(next.span),
+        }
+    }
+
+    pub fn previous_span(&self) -> Span {
+        self.source.span(self.parser.get_current_token().span)
+    }
+
+    pub fn name(&mut self) -> Result<Name> {
+        self.parse(|parser| parser.parse_identifier()).map(|identifier| self.source.name(&identifier))
+    }
+
+    pub fn names(&mut self) -> Result<Vec<Name>> {
+        self.parenthesized(Self::name)
+    }
+
+    pub fn table_name(&mut self) -> Result<Name> {
+        let name = self.parse(|parser| parser.parse_object_name(false))?;
+        self.source.table_name(&name)
+    }
+
+    /// `item`s between parentheses, separated by commas.
+    pub fn parenthesized<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.expect(&Token::LParen)?;
+        let mut items = vec![item(self)?];
+        while self.parser.consume_token(&Token::Comma) {
+            items.push(item(self)?);
+        }
+        self.expect(&Token::RParen).map(|()| items)
+    }
+
+    pub fn query(&mut self) -> Result<Query> {
+        if self.operators > MAX_OPERATORS {
+            let message =
+                format!("This query has {} operators and joins; the limit is {MAX_OPERATORS}.", self.operators);
+            return Err(Diagnostic::new(message));
+        }
+        let query = self.parse(|parser| parser.parse_query())?;
+        self.finish()?;
+        self.source.query(&query)
+    }
+
+    /// The key of a `SET` and the place of its value, which is raw text and not SQL.
+    pub fn assignment(&mut self) -> Option<(Result<Name>, Span)> {
+        if !self.source.text_at(self.head).eq_ignore_ascii_case("SET") {
+            return None;
+        }
+        let trimmed = |start: usize, end: usize| {
+            let text = &self.source.text[start..end];
+            let start = end - text.trim_start().len();
+            Span { start, end: start + text.trim().len() }
+        };
+        let equals = self.span.start + self.source.text_at(self.span).find('=')?;
+        let (key, value) = (trimmed(self.head.end, equals), trimmed(equals + 1, self.span.end));
+        let name = Name { text: self.source.text_at(key).trim_matches('`').to_owned(), span: key };
+        // Spark would take a whole query that follows a forgotten semicolon as part of the value.
+        let key = match self.source.text_at(value).find(['\r', '\n']) {
+            Some(end) => {
+                Err(Diagnostic::syntax("Expected `;` after this value.").at(trimmed(value.start, value.start + end)))
+            }
+            None => Ok(name),
+        };
+        Some((key, value))
+    }
+
+    fn last_character(&self) -> Span {
+        let last = self.source.text_at(self.span).chars().next_back().map_or(0, char::len_utf8);
+        Span { start: self.span.end - last, end: self.span.end }
+    }
+
+    /// sqlparser's errors are sentences that end in their place.
+    fn diagnose(&self, error: ParserError) -> Diagnostic {
+        let (ParserError::ParserError(text) | ParserError::TokenizerError(text)) = error else {
+            return Diagnostic::new("This statement is nested too deeply.").at(self.head);
+        };
+        let located = text.rsplit_once(" at Line: ").and_then(|(message, place)| {
+            let (line, column) = place.split_once(", Column: ")?;
+            let offset = self.source.offset(Location::new(line.parse().ok()?, column.parse().ok()?));
+            Some((message, self.source.word_at(offset)))
+        });
+        let (message, span) = located.unwrap_or((&text, self.last_character()));
+        let message = match message.replace("Expected:", "Expected").split_once(", found: ") {
+            Some((expected, "EOF")) => format!("{expected}, but the statement ends here."),
+            Some((expected, found)) => format!("{expected}, found `{found}`."),
+            None => format!("{message}."),
+        };
+        Diagnostic::syntax(message).at(span)
+    }
+}
+
+fn is_operator(token: &Token) -> bool {
+    use Keyword::*;
+    match token {
+        Token::Word(word) => {
+            matches!(word.keyword, AND | OR | XOR | IS | IN | LIKE | DIV | JOIN | UNION | EXCEPT | INTERSECT)
+        }
+        Token::Whitespace(_) | Token::Comma | Token::Period | Token::LParen | Token::RParen | Token::Number(..) => {
+            false
+        }
+        Token::SingleQuotedString(_) | Token::DoubleQuotedString(_) => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,76 @@
+//! Settings that whyjoin does not act on. One is accepted only if it cannot change the initial plan.
+
+use super::keys;
+use crate::diagnostic::{Diagnostic, Result};
+
+/// These tune execution, writing or logging. Each is a prefix of what follows `spark.sql.`.
+const IRRELEVANT: &[&str] = &[
+    "adaptive.advisoryPartitionSizeInBytes",
+    "adaptive.autoBroadcastJoinThreshold",
+    "adaptive.coalescePartitions.minPartition",
+    "adaptive.coalescePartitions.parallelismFirst",
+    "adaptive.forceOptimizeSkewedJoin",
+    "adaptive.localShuffleReader.enabled",
+    "adaptive.logLevel",
+    "adaptive.maxShuffledHashJoinLocalMapThreshold",
+    "adaptive.nonEmptyPartitionRatioForBroadcastJoin",
+    "adaptive.skewJoin.",
+    "broadcastTimeout",
+    "cartesianProductExec.",
+    "execution.arrow.",
+    "files.ignore",
+    "files.maxRecordsPerFile",
+    "orc.compression.codec",
+    "parquet.compression.codec",
+    "planChangeLog.",
+    "repl.",
+    "sortMergeJoinExec.",
+    "sources.partitionOverwriteMode",
+    "statistics.",
+    "streaming.",
+    "ui.",
+    "warehouse.dir",
+];
+
+/// These change plans, but scripts often restate their defaults.
+const DEFAULTS: &[(&str, &str)] = &[
+    ("adaptive.forceApply", "false"),
+    ("ansi.enabled", "false"),
+    ("caseSensitive", "false"),
+    ("cbo.enabled", "false"),
+    ("cbo.joinReorder.enabled", "false"),
+    ("cbo.planStats.enabled", "false"),
+    ("cbo.starSchemaDetection", "false"),
+    ("constraintPropagation.enabled", "true"),
+    ("crossJoin.enabled", "true"),
+    ("execution.reuseSubquery", "true"),
+    ("optimizeNullAwareAntiJoin", "true"),
+    ("optimizer.disableHints", "false"),
+    ("optimizer.dynamicPartitionPruning.enabled", "true"),
+    ("optimizer.runtimeFilter.semiJoinReduction.enabled", "false"),
+    ("parquet.enableVectorizedReader", "true"),
+    ("parquet.filterPushdown", "true"),
+    ("requireAllClusterKeysForDistribution", "false"),
+];
+
+pub(super) fn accept(key: &str, value: &str) -> Result<()> {
+    let Some(name) = key.strip_prefix("spark.sql.") else {
+        // Spark would silently ignore a key in the wrong case or without `sql`, and so mislead its user.
+        let loose = |key: &str| key.to_lowercase().replace("spark.", "").replace("sql.", "");
+        return match keys::ALL.iter().find(|known| loose(known) == loose(key)) {
+            Some(known) => {
+                Err(Diagnostic::new(format!("Spark has no setting `{key}`."))
+                    .with_help(format!("Did you mean `{known}`?")))
+            }
+            None => Ok(()),
+        };
+    };
+    match DEFAULTS.iter().find(|(known, _)| *known == name) {
+        Some((_, default)) if default.eq_ignore_ascii_case(value) => Ok(()),
+        Some((_, default)) => Err(Diagnostic::not_modelled(format!("`{key} = {value}`, which changes plans"))
+            .with_help(format!("Remove the line to plan with Spark's default, {default}."))),
+        None if IRRELEVANT.iter().any(|prefix| name.starts_with(prefix)) => Ok(()),
+        None => Err(Diagnostic::not_modelled(format!("the setting `{key}`, which may change plans"))
+            .suggesting(key, keys::ALL.iter().filter(|known| strsim::osa_distance(known, key) <= 4))),
+    }
+}

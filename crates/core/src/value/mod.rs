@@ -1,0 +1,17 @@
+//! Spark's types and values, and what casts, comparisons and arithmetic mean.
+//!
+//! Constant folding and the executors both call these, so the two cannot disagree.
+
+pub mod arithmetic;
+pub mod bytes;
+mod cast;
+mod data_type;
+pub mod datetime;
+pub mod decimal;
+mod scalar;
+mod text;
+
+pub use cast::{can_cast, cast, cast_can_give_null, parse_float};
+pub use data_type::{DataType, Field};
+pub use scalar::{Comparison, Value, compare_floats, normalize_float};
+pub use text::to_text;
