@@ -32,3 +32,5 @@ pub mod pipeline;
 
 #[cfg(feature = "exec")]
 pub mod exec;
+
+pub mod advice;

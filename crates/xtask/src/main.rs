@@ -1,1 +1,51 @@
-fn main() {}
+//! `cargo xtask`: builds, serves, lints and tests whyjoin, and first installs what each of those needs.
+
+mod checks;
+mod server;
+mod site;
+mod tools;
+
+use anyhow::Result;
+use clap::Parser;
+use server::Server;
+use std::path::Path;
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the page and serve it on this machine
+    Serve {
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Write the static site to dist/
+    Dist,
+    /// Run the native, WebAssembly and browser tests
+    Test,
+    /// Run the formatter's check, the linters and the type checker
+    Lint,
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(Path::new(".")));
+    match task {
+        Task::Serve { port } => {
+            // Before the build, so that a port in use is known at once.
+            let server = Server::bind(port, "/")?;
+            let folder = site::build(&shell, "target/site", site::Shrink::No)?;
+            say(&format!("Serving {} (Ctrl-C stops it)", server.url()));
+            server.serve(&folder);
+        }
+        Task::Dist => say(&format!("The site is in {}", site::build(&shell, "dist", site::Shrink::Yes)?.display())),
+        Task::Test => checks::test(&shell)?,
+        Task::Lint => checks::lint(&shell)?,
+    }
+    Ok(())
+}
+
+fn say(what: &str) {
+    eprintln!("\n==> {what}");
+}

@@ -1,1 +1,68 @@
+//! The page. It draws what the core reports, and never plans.
 
+mod host;
+mod inputs;
+mod model;
+mod results;
+mod runner;
+mod size_scale;
+mod tree_layout;
+
+pub use host::Host;
+
+use inputs::{SettingsPanel, SqlPanel, TablesPanel, load_files};
+use leptos::prelude::*;
+use model::Model;
+use results::{ResultsPanel, Verdict};
+use runner::Runner;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn start(host: Host) {
+    console_error_panic_hook::set_once();
+    mount_to_body(move || view! { <App host /> });
+}
+
+#[component]
+pub fn App(host: Host) -> impl IntoView {
+    let model = Model::new(host);
+    provide_context(model);
+    provide_context(Runner::new(model));
+
+    // Files can be dropped anywhere. Without this, the browser would leave the page to show them.
+    let is_dragging = RwSignal::new(false);
+    let dragged_files = |event: &web_sys::DragEvent| {
+        let transfer = event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))?;
+        event.prevent_default();
+        transfer.files()
+    };
+    view! {
+        <div
+            class="page"
+            class:dragging=is_dragging
+            on:dragover=move |event| is_dragging.set(dragged_files(&event).is_some())
+            on:dragleave=move |_| is_dragging.set(false)
+            on:drop:capture=move |event| {
+                is_dragging.set(false);
+                dragged_files(&event).into_iter().for_each(|files| load_files(model, files));
+            }
+        >
+            <header class="masthead">
+                <h1>"whyjoin"</h1>
+                <p>"Which join will Spark run, and why?"</p>
+                <span class="version">"Spark 3.5"</span>
+            </header>
+            <main>
+                <div class="inputs">
+                    <TablesPanel />
+                    <SqlPanel />
+                    <SettingsPanel />
+                </div>
+                <div class="outputs">
+                    <Verdict />
+                    <ResultsPanel />
+                </div>
+            </main>
+        </div>
+    }
+}

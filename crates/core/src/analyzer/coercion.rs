@@ -187,7 +187,11 @@ pub(super) fn arguments(function: &Function, mut args: Vec<Expr>) -> Result<Vec<
                 return Err(mismatch(format!("`{}` does not take {} here.", function.name, given.sql())));
             }
             _ => {
-                return Err(Diagnostic::not_modelled(format!("`{}` with this {} argument", function.name, given.sql())));
+                return Err(Diagnostic::not_modelled(format!(
+                    "`{}` with this {} argument",
+                    function.name,
+                    given.sql()
+                )));
             }
         })
     };

@@ -83,10 +83,10 @@ impl<'a> Resolver<'a> {
         }
         let lower_case = name.text.to_lowercase();
         let function = functions::find(&lower_case).or(name.is("like").then_some(&functions::LIKE));
-        match (function, special_form(&lower_case)) {
+        match (function, SPECIAL_FORMS.iter().find(|(known, ..)| name.is(known))) {
             (Some(function), _) => call_builtin(function, self.arguments(written)?),
-            (_, Some((counts, build))) => {
-                check_count(&lower_case, counts, written.args.len())?;
+            (_, Some((_, counts, build))) => {
+                check_count(&lower_case, counts.clone(), written.args.len())?;
                 build(self.arguments(written)?)
             }
             _ => Err(unknown_function(&lower_case).at(name.span)),
@@ -109,25 +109,30 @@ type Counts = std::ops::RangeInclusive<usize>;
 type Build = fn(Vec<Expr>) -> Result<Expr>;
 
 /// The functions that are operators to the optimizer, or shorthands for them.
-fn special_form(name: &str) -> Option<(Counts, Build)> {
-    Some(match name {
-        "coalesce" => (1..=usize::MAX, coercion::coalesce),
-        "nvl" | "ifnull" => (2..=2, coercion::coalesce),
-        "if" => (3..=3, |args| operator(&Op::If, args)),
-        "isnull" => (1..=1, |args| operator(&Op::IsNull, args)),
-        "isnotnull" => (1..=1, |args| operator(&Op::IsNotNull, args)),
-        "pmod" => (2..=2, |args| coercion::arithmetic(Arithmetic::Pmod, &args[0], &args[1])),
-        "spark_partition_id" => (0..=0, |args| Ok(Expr::new(Op::PartitionId, args, DataType::Int))),
-        "nullif" => (2..=2, |args| {
-            let equal = coercion::comparison(Comparison::Equal, &args[0], &args[1])?;
-            Ok(Expr::if_else(&equal, &Expr::null(args[0].data_type()), &args[0]))
-        }),
-        "to_date" => (1..=2, |args| match &args[..] {
-            [value] => explicit_cast(value, &DataType::Date),
-            _ => Err(Diagnostic::not_modelled("`to_date` with a format")),
-        }),
-        _ => return None,
-    })
+const SPECIAL_FORMS: &[(&str, Counts, Build)] = &[
+    ("coalesce", 1..=usize::MAX, coercion::coalesce),
+    ("nvl", 2..=2, coercion::coalesce),
+    ("ifnull", 2..=2, coercion::coalesce),
+    ("if", 3..=3, |args| operator(&Op::If, args)),
+    ("isnull", 1..=1, |args| operator(&Op::IsNull, args)),
+    ("isnotnull", 1..=1, |args| operator(&Op::IsNotNull, args)),
+    ("pmod", 2..=2, |args| coercion::arithmetic(Arithmetic::Pmod, &args[0], &args[1])),
+    ("spark_partition_id", 0..=0, |args| Ok(Expr::new(Op::PartitionId, args, DataType::Int))),
+    ("nullif", 2..=2, |args| {
+        let equal = coercion::comparison(Comparison::Equal, &args[0], &args[1])?;
+        Ok(Expr::if_else(&equal, &Expr::null(args[0].data_type()), &args[0]))
+    }),
+    ("to_date", 1..=2, |args| match &args[..] {
+        [value] => explicit_cast(value, &DataType::Date),
+        _ => Err(Diagnostic::not_modelled("`to_date` with a format")),
+    }),
+];
+
+/// Every function that a query can call.
+pub fn function_names() -> Vec<String> {
+    let others = AGGREGATES.iter().map(|(name, _)| *name).chain(SPECIAL_FORMS.iter().map(|(name, ..)| *name));
+    let names = functions::callable().map(|function| function.name).chain(others).chain(["explode", "explode_outer"]);
+    names.map(str::to_lowercase).collect()
 }
 
 fn check_count(name: &str, counts: Counts, given: usize) -> Result<()> {

@@ -9,6 +9,10 @@ use crate::plan::{JoinHint, Logical, Plan};
 use crate::scenario::syntax::{Expression, Hint, Kind, Name};
 use crate::value::{DataType, Value};
 
+pub fn hint_names() -> Vec<&'static str> {
+    JoinHint::NAMES.iter().map(|(name, _)| *name).chain(["REPARTITION", "COALESCE"]).collect()
+}
+
 fn strategy(hint: &Hint) -> Option<JoinHint> {
     JoinHint::NAMES.iter().find(|(name, _)| hint.name.is(name)).map(|(_, strategy)| *strategy)
 }

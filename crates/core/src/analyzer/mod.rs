@@ -8,6 +8,9 @@ mod relation;
 mod scope;
 mod select;
 
+pub use expression::function_names;
+pub use hints::hint_names;
+
 use crate::diagnostic::{Diagnostic, Result};
 use crate::functions::evaluate_constant;
 use crate::plan::{Ids, Logical, Plan};
@@ -16,11 +19,12 @@ use crate::scenario::syntax::{Body, Expression, NamedQuery, Query};
 use crate::value::DataType;
 use expression::Resolver;
 use scope::Scope;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub fn analyze(query: &Query, session: &Session, ids: &Ids) -> Result<Plan> {
-    let reads = Cell::new(0);
-    Ok(Analyzer { session, ids, ctes: &[], outer: None, depth: 0, reads: &reads }.query(query)?.plan)
+    let (reads, merged_keys) = (&Cell::new(0), &RefCell::default());
+    let plan = Analyzer { session, ids, ctes: &[], outer: None, depth: 0, reads, merged_keys }.query(query)?.plan;
+    Ok(relation::without_unused_hidden_keys(&plan, &merged_keys.borrow()))
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +39,8 @@ struct Analyzer<'a> {
     depth: usize,
     /// How many relations the query reads so far, with each use of a named query counted.
     reads: &'a Cell<usize>,
+    /// The projection of each `USING` join, and how many of its columns are visible.
+    merged_keys: &'a RefCell<Vec<(Plan, usize)>>,
 }
 
 /// A plan, and the names by which its columns can be reached.

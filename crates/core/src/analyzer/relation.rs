@@ -4,7 +4,7 @@ use super::expression::Resolver;
 use super::scope::{Scope, ScopeColumn};
 use super::{Analyzer, Resolved, coercion, hints};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::{Attribute, Expr, Join, JoinType, Logical, Plan, Side, Sides, Tree};
+use crate::plan::{Attribute, ColumnSet, Expr, Join, JoinType, Logical, Plan, Side, Sides, Tree};
 use crate::scenario::syntax::{Hint, JoinConstraint, Name, NamedQuery, Relation};
 use crate::value::Comparison;
 use std::rc::Rc;
@@ -133,8 +133,24 @@ impl Analyzer<'_> {
         rest.sort_by_key(|column| column.hidden);
         columns.extend(rest.into_iter().map(|column| (Expr::column(&column.attribute), column)));
         let (items, columns) = columns.into_iter().unzip();
-        Ok(Resolved { plan: plan.project(items), scope: Scope { columns } })
+        let (plan, scope) = (plan.project(items), Scope { columns });
+        self.merged_keys.borrow_mut().push((plan.clone(), scope.visible().count()));
+        Ok(Resolved { plan, scope })
     }
+}
+
+/// Spark carries a key that `USING` hid only if something names it. That decides which projections do nothing.
+pub(super) fn without_unused_hidden_keys(plan: &Plan, merged_keys: &[(Plan, usize)]) -> Plan {
+    fn trim(node: &Plan, named_above: &ColumnSet, merged_keys: &[(Plan, usize)]) -> Plan {
+        let trimmed = merged_keys.iter().find(|(project, _)| project.is(node)).zip(node.as_project());
+        let node = trimmed.map_or(node.clone(), |((_, visible), (items, input))| {
+            let kept = items.iter().enumerate().filter(|(index, item)| index < visible || item.uses_only(named_above));
+            input.project(kept.map(|(_, item)| item.clone()).collect())
+        });
+        let named = named_above.union(&node.references());
+        node.map_children(|input| trim(input, &named, merged_keys))
+    }
+    if merged_keys.is_empty() { plan.clone() } else { trim(plan, &ColumnSet::default(), merged_keys) }
 }
 
 fn joined(inputs: &Sides<Resolved>, join_type: JoinType, condition: Option<Expr>) -> Resolved {

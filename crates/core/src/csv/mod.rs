@@ -13,6 +13,7 @@ pub use infer::{Inference, infer_columns};
 pub use reader::{Row, Rows};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::plan::Table;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -32,6 +33,11 @@ impl MemoryFiles {
     pub fn insert(&mut self, path: &str, text: &str, stored_size: u64) {
         self.0.insert(path.to_owned(), (text.into(), stored_size));
     }
+
+    /// Each file's path, text and stored size.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str, u64)> {
+        self.0.iter().map(|(path, (text, size))| (&**path, &**text, *size))
+    }
 }
 
 impl Files for MemoryFiles {
@@ -42,6 +48,12 @@ impl Files for MemoryFiles {
     fn text(&self, path: &str) -> Result<Rc<str>> {
         self.0.get(path).map(|(text, _)| text.clone()).ok_or_else(|| missing_file(path))
     }
+}
+
+/// Whether a file's header has every column of the table.
+pub fn has_columns_of(table: &Table, text: &str) -> bool {
+    let positions = |dialect| Rows::open("", text, &dialect, &table.columns)?.positions(&table.columns);
+    Dialect::of(text, &table.options).and_then(positions).is_ok()
 }
 
 pub fn missing_file(path: &str) -> Diagnostic {

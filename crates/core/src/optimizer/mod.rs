@@ -34,6 +34,11 @@ pub struct Optimized {
     pub steps: Vec<(&'static str, Plan)>,
 }
 
+/// The name of every rule, once for each batch that it is in.
+pub fn rule_names() -> impl Iterator<Item = &'static str> {
+    batches::BATCHES.iter().flat_map(|batch| batch.rules).map(|rule| rule.name)
+}
+
 pub fn optimize(analyzed: &Plan, context: &Context) -> Result<Optimized> {
     let mut optimized = Optimized { plan: analyzed.clone(), steps: vec![] };
     for batch in batches::BATCHES {

@@ -32,7 +32,7 @@ pub(super) fn read(statement: &mut Statement, files: &dyn Files) -> Result<Table
     Ok(table)
 }
 
-fn columns(statement: &mut Statement) -> Result<Vec<Field>> {
+pub(super) fn columns(statement: &mut Statement) -> Result<Vec<Field>> {
     let mut seen: Vec<Name> = vec![];
     statement.parenthesized(|statement| {
         let name = statement.name()?;

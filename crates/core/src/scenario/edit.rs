@@ -1,10 +1,12 @@
 //! Changes to a script's text, for the page's cards and knobs. Whatever else the user wrote stays as it is.
 
-use super::create_table::{SIZE_PROPERTY, property};
+use super::create_table::{self, SIZE_PROPERTY, property};
 use super::source::{Source, Statement};
 use crate::csv::{self, Dialect, Inference};
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::plan::Table;
 use crate::settings::Settings;
+use crate::value::Field;
 use itertools::Itertools;
 use sqlparser::keywords::{Keyword, RESERVED_FOR_COLUMN_ALIAS, RESERVED_FOR_TABLE_ALIAS};
 use sqlparser::tokenizer::Token;
@@ -40,16 +42,35 @@ fn declaration<'a>(source: &'a Source<'a>, table: &str) -> Option<Statement<'a>>
     })
 }
 
+pub fn declares(script: &str, table: &str) -> bool {
+    declaration(&Source::new(script), table).is_some()
+}
+
+/// Reads up to and including the first of `keywords`, and gives its offset.
+fn skip_to(statement: &mut Statement, keywords: &[Keyword]) -> Option<usize> {
+    while statement.parser.parse_one_of_keywords(keywords).is_none() {
+        if statement.parser.next_token() == Token::EOF {
+            return None;
+        }
+    }
+    Some(statement.previous_span().start)
+}
+
 pub fn set_table_size(script: &str, table: &str, size: &str) -> Result<String> {
     parse_size(size)?;
     let source = Source::new(script);
     let missing = || Diagnostic::new(format!("The script no longer declares `{table}`."));
     let mut statement = declaration(&source, table).ok_or_else(missing)?;
     let (key, value) = (quoted_string(SIZE_PROPERTY), quoted_string(size.trim()));
-    while !statement.takes(&[Keyword::TBLPROPERTIES]) {
-        if statement.parser.next_token() == Token::EOF {
-            return Ok(splice(script, point(statement.span.end), &format!("\n  TBLPROPERTIES ({key} = {value})")));
-        }
+    if skip_to(&mut statement, &[Keyword::TBLPROPERTIES]).is_none() {
+        return Ok(splice(
+            script,
+            point(statement.span.end),
+            &format!(
+                "
+  TBLPROPERTIES ({key} = {value})"
+            ),
+        ));
     }
     let list_start = statement.next_span().end;
     Ok(match statement.parenthesized(property)?.iter().rfind(|property| property.is_size()) {
@@ -84,19 +105,30 @@ pub fn table_name_for(path: &str) -> String {
     if name.starts_with(char::is_alphabetic) { name } else { format!("t_{name}") }
 }
 
-/// Declares a table for a CSV file, in place of any table of that name or else after the other tables.
+/// Declares a table for a CSV file, after the other tables. If one has that name, the file becomes its sample.
 pub fn declare_csv(script: &str, path: &str, text: &str) -> Result<String> {
     let dialect = Dialect::of(text, &[("header".to_owned(), "true".to_owned())])?;
-    let columns = csv::infer_columns(path, text, &dialect, Inference::KeepIds)?;
-    let columns = columns.iter().map(|c| format!("{} {}", quoted_name(&c.name), c.data_type.sql())).join(", ");
+    let inferred = csv::infer_columns(path, text, &dialect, Inference::KeepIds)?;
+    let columns = inferred.iter().map(|c| format!("{} {}", quoted_name(&c.name), c.data_type.sql())).join(", ");
     let options = [("path", path.to_owned())].into_iter().chain(dialect.options(text));
     let options = options.map(|(key, value)| format!("{key} {}", quoted_string(&value))).join(", ");
     let table = table_name_for(path);
-    let create = format!("CREATE TABLE {} ({columns})\n  USING csv OPTIONS ({options})", quoted_name(&table));
+    let using = format!("\n  USING csv OPTIONS ({options})");
+    let create = format!("CREATE TABLE {} ({columns}){using}", quoted_name(&table));
 
     let source = Source::new(script);
-    if let Some(old) = declaration(&source, &table) {
-        return Ok(splice(script, old.span, &create));
+    if let Some(mut old) = declaration(&source, &table) {
+        // Declared types say more than inferred ones, so they stay if the file has their columns.
+        let is_in_file = |column: &Field| inferred.iter().any(|other| other.name.eq_ignore_ascii_case(&column.name));
+        let create = match create_table::columns(&mut old) {
+            Ok(declared) if declared.iter().all(is_in_file) => {
+                [source.text_at(old.head.to(old.previous_span())), &using].concat()
+            }
+            _ => create,
+        };
+        let kept = skip_to(&mut old, &[Keyword::CLUSTERED, Keyword::TBLPROPERTIES]);
+        let kept = kept.map(|start| format!("\n  {}", &script[start..old.span.end])).unwrap_or_default();
+        return Ok(splice(script, old.span, &(create + &kept)));
     }
     let is_table = |statement: &mut Statement| statement.takes(&[Keyword::CREATE, Keyword::TABLE]);
     let mut tables = source.statements().0.into_iter().filter_map(|mut s| is_table(&mut s).then_some(s.span));
@@ -104,4 +136,23 @@ pub fn declare_csv(script: &str, path: &str, text: &str) -> Result<String> {
         Some(last) => splice(script, point(last.end), &format!(";\n\n{create}")),
         None => format!("{create};\n\n{script}"),
     })
+}
+
+/// A first query for two tables: a join on a column that they share, one named like a key if there is one.
+pub fn starter_join(left: &Table, right: &Table) -> String {
+    let names = left.columns.iter().map(|column| &column.name);
+    let shared = names.filter(|name| right.columns.iter().any(|other| other.name.eq_ignore_ascii_case(name)));
+    let looks_like_key = |name: &&String| ["_id", "key", "code"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let [left_name, right_name] = [left, right].map(|table| quoted_name(&table.name));
+    let first_column =
+        |table: &Table| table.columns.first().map(|column| quoted_name(&column.name)).unwrap_or_default();
+    let condition = match shared.rev().max_by_key(looks_like_key) {
+        Some(key) => format!("a.{0} = b.{0};", quoted_name(key)),
+        None => format!(
+            "a.{} = b.{}; -- No column name is shared: put the keys here.",
+            first_column(left),
+            first_column(right)
+        ),
+    };
+    format!("SELECT *\nFROM {left_name} a\nJOIN {right_name} b ON {condition}")
 }

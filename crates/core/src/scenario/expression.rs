@@ -69,6 +69,17 @@ impl Source<'_> {
                 _ => operator(Op::Negate, vec![lower(expr)?]),
             },
             UnaryOp { op: UnaryOperator::Not | UnaryOperator::BangNot, expr } => negated_if(true, lower(expr)?),
+            BinaryOp { op: connective @ (BinaryOperator::And | BinaryOperator::Or), .. } => {
+                let (mut operands, mut rest) = (vec![], expression);
+                while let BinaryOp { left, op, right } = rest
+                    && op == connective
+                {
+                    operands.push(&**right);
+                    rest = left;
+                }
+                let op = if *connective == BinaryOperator::And { Op::And } else { Op::Or };
+                balanced(&op, self.expressions(std::iter::once(rest).chain(operands.into_iter().rev()))?)
+            }
             BinaryOp { left, op, right } => binary(lower(left)?, op, lower(right)?)?,
             IsNull(inner) | IsUnknown(inner) => operator(Op::IsNull, vec![lower(inner)?]),
             IsNotNull(inner) | IsNotUnknown(inner) => operator(Op::IsNotNull, vec![lower(inner)?]),
@@ -196,10 +207,17 @@ impl Source<'_> {
     }
 }
 
+/// Spark's parser brackets a chain of AND or OR as a balanced tree.
+fn balanced(op: &Op, mut operands: Vec<Expression>) -> Expression {
+    if operands.len() == 1 {
+        return operands.remove(0);
+    }
+    let right = operands.split_off(operands.len().div_ceil(2));
+    operator(op.clone(), vec![balanced(op, operands), balanced(op, right)])
+}
+
 fn binary(left: Expression, written: &BinaryOperator, right: Expression) -> Result<Expression> {
     let op = match written {
-        BinaryOperator::And => Op::And,
-        BinaryOperator::Or => Op::Or,
         BinaryOperator::Eq | BinaryOperator::NotEq => Op::Compare(Comparison::Equal),
         BinaryOperator::Spaceship => Op::Compare(Comparison::NullSafeEqual),
         BinaryOperator::Lt => Op::Compare(Comparison::Less),

@@ -26,7 +26,7 @@ pub fn cast_can_give_null(from: &DataType, to: &DataType) -> bool {
     match (from, to) {
         _ if from == to => false,
         (Null, _) | (_, String) | (String, Binary) | (Timestamp, Date) | (Date, Timestamp) => false,
-        (String | Date, _) | (_, Date) | (Float | Double, Timestamp) | (Timestamp, Byte | Short | Int) => true,
+        (String | Date, _) | (_, Date) | (Float | Double, Timestamp) => true,
         (Boolean, Decimal(precision, scale)) => precision == scale,
         (Decimal(p1, s1), Decimal(p2, s2)) => p2 - s2 <= p1 - s1 && !from.widens_to(to),
         (_, Decimal(..)) => !from.widens_to(to),
@@ -47,8 +47,7 @@ pub fn cast(value: &Value, from: &DataType, to: &DataType) -> Result<Value> {
         (Value::Integer(days), Date, Timestamp) => days.checked_mul(MICROS_PER_DAY).into(),
         (Value::Integer(micros), Timestamp, Date) => micros.div_euclid(MICROS_PER_DAY).into(),
         (Value::Integer(micros), Timestamp, _) if to.is_integral() => {
-            let seconds = micros.div_euclid(MICROS_PER_SECOND);
-            (to.wrap_integer(seconds) == seconds).then_some(seconds).into()
+            from_integer(micros.div_euclid(MICROS_PER_SECOND), to)
         }
         (Value::Integer(micros), Timestamp, _) => from_float(*micros as f64 / MICROS_PER_SECOND as f64, to),
         (_, Date, _) => Value::Null,

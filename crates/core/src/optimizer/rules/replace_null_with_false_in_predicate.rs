@@ -8,9 +8,15 @@ pub const RULE: Rule = Rule { name: "ReplaceNullWithFalseInPredicate", apply };
 
 fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
     plan.rewrite_down(&mut |operator| match operator.op() {
+        _ if !operator.expressions().into_iter().flat_map(Tree::nodes).any(is_trigger) => None,
         Logical::Filter(_) | Logical::Join(_) => operator.rewrite_expressions(&mut with_false),
         _ => operator.rewrite_expressions(&mut |root| root.rewrite_down(&mut in_conditions)),
     })
+}
+
+/// Spark looks only at operators that hold one of these, so elsewhere a CASE gets no `ELSE false`.
+fn is_trigger(node: &Expr) -> bool {
+    node.is_null_literal() || node.as_boolean().is_some() || matches!(node.op(), Op::InSet(_))
 }
 
 fn in_conditions(node: &Expr) -> Option<Expr> {
@@ -32,6 +38,10 @@ fn without_is_true(condition: &Expr) -> Option<Expr> {
 fn with_false(condition: &Expr) -> Option<Expr> {
     match condition.parts() {
         _ if condition.is_null_literal() => Some(Expr::boolean(false)),
+        (Op::CaseWhen, args) if args.len() % 2 == 0 => {
+            let complete = condition.with_children([args, &[Expr::boolean(false)]].concat());
+            with_false(&complete).or(Some(complete))
+        }
         (Op::And | Op::Or | Op::If | Op::CaseWhen, _) => condition.rewrite_children(with_false),
         // `NOT IN` with a null in its list is never true.
         (Op::Not, [inner]) => {

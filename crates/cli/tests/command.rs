@@ -1,0 +1,68 @@
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+const SCENARIO: &str = "CREATE TABLE a (k INT, v STRING) USING csv OPTIONS (path 'a.csv', header 'true');
+CREATE TABLE b (k INT) USING csv OPTIONS (path 'a.csv', header 'true');
+SELECT k FROM a;
+SELECT a.v, b.k FROM a LEFT JOIN b ON a.k = b.k + 1 ORDER BY 1;
+";
+
+/// Runs in a folder above the scenario's, and gives the exit code, standard output and standard error.
+fn whyjoin(arguments: &str, input: &str) -> (i32, String, String) {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("work");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("s.sql"), format!("\u{feff}{}", SCENARIO.replace('\n', "\r\n"))).unwrap();
+    let utf16: Vec<u8> = "\u{feff}k,v\n1,\"é,1\"\n2,z\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(folder.join("a.csv"), utf16).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whyjoin"));
+    command
+        .args(arguments.split(' '))
+        .current_dir(&root)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn run_prints_csv_from_files_beside_the_scenario() {
+    assert_eq!(whyjoin("run work/s.sql", ""), (0, "v,k\nz,1\n\"é,1\",\n".to_owned(), String::new()));
+    assert_eq!(whyjoin("run --query 1 work/s.sql", "").1, "k\n1\n2\n");
+}
+
+#[test]
+fn explain_has_three_modes() {
+    for (mode, marker) in
+        [("simple", "BroadcastHashJoin [k#0]"), ("formatted", "Join type: LeftOuter"), ("cost", "sizeInBytes=")]
+    {
+        let (code, plan, _) = whyjoin(&format!("explain work/s.sql --mode {mode}"), "");
+        assert!(code == 0 && plan.contains(marker), "{plan}");
+    }
+}
+
+#[test]
+fn refused_input_exits_1_with_its_place() {
+    let expected = "error: [TABLE_OR_VIEW_NOT_FOUND] There is no table or view `nope`.
+  at -, line 2, column 6
+  | FROM nope
+  |      ^^^^
+  help: Declare it with CREATE TABLE before the query.
+";
+    assert_eq!(whyjoin("explain -", "SELECT *\nFROM nope"), (1, String::new(), expected.to_owned()));
+    assert_eq!(whyjoin("explain missing.sql", "").0, 1);
+    assert_eq!(whyjoin("explain --query 3 work/s.sql", "").0, 1);
+}
+
+#[test]
+fn wrong_usage_exits_2() {
+    assert_eq!(whyjoin("explain --mode loud work/s.sql", "").0, 2);
+    assert_eq!(whyjoin("explain --spark 2.4 work/s.sql", "").0, 2);
+}

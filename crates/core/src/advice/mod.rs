@@ -1,0 +1,150 @@
+//! A plan in plain English, as plain data for the page to draw.
+
+mod decisions;
+mod estimates;
+mod operators;
+
+use crate::diagnostic::Diagnostic;
+use crate::estimate;
+use crate::explain::operator_name;
+use crate::pipeline::Planned;
+use crate::plan::decision::Verdict;
+use crate::plan::{Physical, PhysicalPlan, Tree};
+use crate::value::bytes::plain_size;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// The outcome in a few words, such as "Sort-merge join".
+    pub headline: String,
+    pub reason: String,
+    pub notes: Vec<String>,
+    pub root: Operator,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Operator {
+    pub id: u32,
+    /// Names a join or a scan by its tables, so that a selection survives replanning.
+    pub key: String,
+    pub name: &'static str,
+    pub role: Role,
+    /// A few words under the name.
+    pub caption: String,
+    pub explanation: String,
+    /// Labelled expressions, such as a join's keys.
+    pub facts: Vec<(&'static str, String)>,
+    pub estimate: Estimate,
+    /// For a join, each strategy that Spark considers, in its order.
+    pub decision: Vec<Consideration>,
+    pub inputs: Vec<Operator>,
+    pub subqueries: Vec<Operator>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Source,
+    Join,
+    Shuffle,
+    Broadcast,
+    /// Works row by row, and says little about the join.
+    Minor,
+    Other,
+}
+
+/// Spark's estimate of an operator's output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    pub size: String,
+    /// The size's binary logarithm, rounded up.
+    pub magnitude: u64,
+    /// How it came about, from the source up.
+    pub steps: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Consideration {
+    pub title: String,
+    pub verdict: Verdict,
+    pub reasons: Vec<String>,
+    pub settings: Vec<&'static str>,
+}
+
+/// What the worker sends back from a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunSummary {
+    /// Each column's name, and whether it holds numbers.
+    pub columns: Vec<(String, bool)>,
+    pub first_rows: Vec<Vec<Option<String>>>,
+    pub row_count: usize,
+    pub operator_rows: BTreeMap<u32, usize>,
+}
+
+pub type RunReply = Result<RunSummary, Diagnostic>;
+
+pub fn report(planned: &Planned) -> Report {
+    let (headline, reason) = decisions::verdict(&planned.physical.root, &planned.settings);
+    Report { headline, reason, notes: planned.notes(), root: describe(&planned.physical.root, planned) }
+}
+
+fn describe(node: &PhysicalPlan, planned: &Planned) -> Operator {
+    let subqueries: Vec<_> = node.subqueries().into_iter().map(|(id, _)| planned.physical.subquery(id)).collect();
+    let role = match node.op() {
+        Physical::Join(_) => Role::Join,
+        Physical::Exchange { .. } => Role::Shuffle,
+        Physical::BroadcastExchange(_) => Role::Broadcast,
+        Physical::Project(_) | Physical::Filter(_) | Physical::ColumnarToRow if subqueries.is_empty() => Role::Minor,
+        _ if node.children().is_empty() => Role::Source,
+        _ => Role::Other,
+    };
+    let operators::Wording { caption, explanation, facts } = operators::wording(node);
+    let size = estimate::size(node.origin(), &planned.settings);
+    let name = operator_name(node);
+    Operator {
+        id: node.id(),
+        key: format!(
+            "{} {}",
+            if role == Role::Join { "Join" } else { name },
+            estimates::tables_in(node.origin()).join(" ")
+        ),
+        name,
+        role,
+        caption,
+        explanation,
+        facts,
+        estimate: Estimate {
+            size: plain_size(size),
+            magnitude: size.bits(),
+            steps: estimates::steps(node.origin(), &planned.settings),
+        },
+        decision: decisions::considerations(node),
+        inputs: node.children().iter().map(|input| describe(input, planned)).collect(),
+        subqueries: subqueries
+            .iter()
+            .filter(|s| s.reuses.is_none())
+            .map(|s| describe(&s.query.root, planned))
+            .collect(),
+    }
+}
+
+impl Operator {
+    /// This operator and all that feed it, parents first.
+    pub fn all(&self) -> Vec<&Operator> {
+        std::iter::once(self).chain(self.inputs.iter().chain(&self.subqueries).flat_map(Self::all)).collect()
+    }
+}
+
+/// "1 row", "1,200 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}
+
+fn listed(items: &[String]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

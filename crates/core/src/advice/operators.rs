@@ -1,0 +1,193 @@
+//! What each physical operator does, in a caption and a short paragraph.
+
+use super::counted;
+use super::decisions::join_type_name;
+use super::estimates::{side_names, tables_in};
+use crate::plan::{
+    AggregateExec, AggregateFunction, AggregateMode, BucketUse, Expr, FileScan, JoinExec, JoinStrategy, Notation,
+    Partitioning, Physical, PhysicalPlan, Readable, ShuffleOrigin, Side, SortOrder,
+};
+use itertools::Itertools;
+
+pub(super) struct Wording {
+    pub caption: String,
+    pub explanation: String,
+    pub facts: Vec<(&'static str, String)>,
+}
+
+fn words(caption: impl Into<String>, explanation: impl Into<String>) -> Wording {
+    Wording { caption: caption.into(), explanation: explanation.into(), facts: vec![] }
+}
+
+impl Wording {
+    fn with(mut self, label: &'static str, fact: String) -> Self {
+        self.facts.extend((!fact.is_empty()).then_some((label, fact)));
+        self
+    }
+}
+
+fn sort_keys(orders: &[SortOrder]) -> String {
+    orders
+        .iter()
+        .map(|order| Readable.expression(&order.key) + if order.ascending { "" } else { " descending" })
+        .join(", ")
+}
+
+pub(super) fn wording(node: &PhysicalPlan) -> Wording {
+    let rows = |count: &u64| counted(*count as usize, "row");
+    match node.op() {
+        Physical::FileScan(scan) => file_scan(scan),
+        Physical::LocalTableScan { rows, .. } if rows.is_empty() => {
+            words("no rows", "The optimizer proved that no row can come out here, so nothing is read.")
+        }
+        Physical::LocalTableScan { rows, .. } => words(counted(rows.len(), "row"), "Gives rows that are written in the query."),
+        Physical::OneRow => words("1 row", "Gives the one empty row on which a SELECT without FROM is evaluated."),
+        Physical::ColumnarToRow => words("batches to rows", "Turns the file's column batches into rows for the operators above."),
+        Physical::Project(items) => words(
+            counted(items.len(), "column"),
+            "Keeps and computes columns. Narrower rows make Spark's estimate smaller, and every shuffle above cheaper.",
+        )
+        .with("Columns", Readable.list(items)),
+        Physical::Filter(condition) if condition.has_subquery() => words(
+            "with a Bloom filter",
+            "Spark added a Bloom filter, built from the keys of the join's small, filtered side. It drops most rows \
+             that cannot match before they are shuffled.",
+        )
+        .with("Condition", Readable.expression(condition)),
+        Physical::Filter(condition) => words(
+            Readable.expression(condition),
+            "Keeps the rows that pass. Spark adds isnotnull tests of its own where a null could never match.",
+        )
+        .with("Condition", Readable.expression(condition)),
+        Physical::Join(join) => join_wording(node, join),
+        Physical::Aggregate(step) => aggregate(step),
+        Physical::Generate(generate) => words(format!("explode to {}", generate.element.name), "Repeats each row once for every element of an array.")
+            .with("Array", Readable.expression(&generate.array)),
+        Physical::Sort { orders, global } => words(
+            format!("by {}", sort_keys(orders)),
+            match global {
+                true => "Sorts each partition. The partitions hold consecutive ranges, so the whole result is in order.",
+                false => "Sorts each partition on its own, for the operator above. What does not fit in memory spills to disk.",
+            },
+        )
+        .with("Order", sort_keys(orders)),
+        Physical::Exchange { partitioning, origin } => exchange(partitioning, *origin),
+        Physical::BroadcastExchange(keys) => words(
+            "to every executor",
+            "Collects all of these rows on the driver, then sends a copy to every executor. They must fit in the \
+             memory of both.",
+        )
+        .with("Hashed on", Readable.list(keys)),
+        Physical::ReusedExchange { .. } => words(
+            tables_in(node.origin()).join(", "),
+            "An identical exchange appears earlier in the plan, so Spark reads its output again and does not redo the work.",
+        ),
+        Physical::Coalesce(partitions) => words(
+            format!("to {}", counted(*partitions, "partition")),
+            "Merges partitions without a shuffle. The whole stage below then runs in that many tasks.",
+        ),
+        Physical::LocalLimit(limit) => words(format!("{} each", rows(limit)), "Stops each partition after this many rows."),
+        Physical::GlobalLimit(limit) => words(rows(limit), "Keeps this many rows in all, which takes a single partition."),
+        Physical::CollectLimit(limit) => words(rows(limit), "Runs partitions a few at a time until the driver has this many rows."),
+        Physical::TakeOrdered { limit, orders, .. } => words(
+            format!("first {}", rows(limit)),
+            "Keeps the first rows of each partition and merges those, which avoids a full sort.",
+        )
+        .with("Order", sort_keys(orders)),
+    }
+}
+
+fn file_scan(scan: &FileScan) -> Wording {
+    let table = &scan.table;
+    let buckets = match &scan.buckets {
+        Some(BucketUse::Used { partitions, .. }) => {
+            format!(
+                " It reads by bucket, into {}, so the rows start out partitioned by key.",
+                counted(*partitions, "partition")
+            )
+        }
+        Some(BucketUse::ColumnsNotRead) => {
+            " The buckets are of no use, because the query does not read their columns.".to_owned()
+        }
+        Some(BucketUse::DisabledByPlanner) => {
+            " It ignores the buckets, because they would save no shuffle here.".to_owned()
+        }
+        Some(BucketUse::DisabledBySetting) => " It ignores the buckets, because bucketing is switched off.".to_owned(),
+        None => String::new(),
+    };
+    let (read, all) = (scan.columns.len(), counted(table.columns.len(), "column"));
+    words(
+        &table.name,
+        format!("Reads {read} of the {all} of {}, from {} files.{buckets}", table.name, table.format.title()),
+    )
+    .with("Columns", scan.columns.iter().map(|column| &column.name).join(", "))
+    .with("Filters", Readable.list(&scan.data_filters))
+}
+
+fn join_wording(node: &PhysicalPlan, join: &JoinExec) -> Wording {
+    let names = side_names(node.origin());
+    let (streamed, built) = (&names[join.streamed()], &names[join.streamed().other()]);
+    let explanation = match join.strategy {
+        JoinStrategy::BroadcastHash => {
+            format!("Every task looks up its rows of {streamed} in a hash table that holds all of {built}.")
+        }
+        JoinStrategy::ShuffledHash => format!(
+            "Each task hashes its partition of {built}, then looks up its rows of {streamed}. Nothing is sorted."
+        ),
+        JoinStrategy::SortMerge => {
+            "Each task walks one sorted partition of each side in step, and pairs the rows with equal keys.".to_owned()
+        }
+        JoinStrategy::BroadcastNestedLoop => {
+            format!("Every task tests each of its rows of {streamed} against every row of {built}.")
+        }
+        JoinStrategy::CartesianProduct => {
+            "There is one task for each pair of partitions, and it tests every pair of rows.".to_owned()
+        }
+    };
+    let keys = &join.condition.keys;
+    let pairs = keys[Side::Left]
+        .iter()
+        .zip(&keys[Side::Right])
+        .map(|(l, r)| [l, r].map(|key| Readable.expression(key)).join(" = "));
+    let build = join.build.map(|side| format!(", builds {}", side.name())).unwrap_or_default();
+    words(format!("{}{build}", join_type_name(join.join_type)), explanation)
+        .with("Keys", pairs.format(", ").to_string())
+        .with("Condition", Readable.list(join.condition.residual.as_slice()))
+}
+
+fn aggregate(step: &AggregateExec) -> Wording {
+    let calls = step.calls.iter().filter_map(Expr::as_aggregate).collect_vec();
+    let is_final = step.clustering.is_some() && calls.iter().all(|call| call.mode == AggregateMode::Final);
+    let explanation = match () {
+        _ if calls.iter().any(|call| call.function == AggregateFunction::BloomFilter) => {
+            "Builds a Bloom filter of these join keys, with which the other side drops rows before its shuffle."
+        }
+        _ if is_final => "Merges the partial results of each group into one row.",
+        _ => "Aggregates within each partition, so that only one row for each group goes on.",
+    };
+    let by = if step.groups.is_empty() { String::new() } else { format!(", by {}", Readable.list(&step.groups)) };
+    words(format!("{}{by}", if is_final { "final" } else { "partial" }), explanation)
+        .with("Groups", Readable.list(&step.groups))
+        .with("Functions", Readable.list(&step.calls))
+}
+
+fn exchange(partitioning: &Partitioning, origin: ShuffleOrigin) -> Wording {
+    let how = match partitioning {
+        Partitioning::Hash(_, count) => {
+            format!("to partition pmod(hash(keys), {count}), so that equal keys meet in one task")
+        }
+        Partitioning::Range(..) => "to the partition for its range of the sort keys".to_owned(),
+        Partitioning::RoundRobin(_) => "to the next partition in turn, whatever its keys".to_owned(),
+        Partitioning::Single | Partitioning::Unknown(_) => "to a single task".to_owned(),
+    };
+    let why = if origin == ShuffleOrigin::EnsureRequirements {
+        "The operator above needs that"
+    } else {
+        "A hint asked for it"
+    };
+    let explanation = format!(
+        "A shuffle: every row is written to disk and sent {how}. {why}. The next stage waits until it is done."
+    );
+    words(format!("shuffle, {}", counted(partitioning.count(), "partition")), explanation)
+        .with("Keys", Readable.list(&partitioning.keys()))
+}

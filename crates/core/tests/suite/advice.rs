@@ -1,0 +1,83 @@
+use crate::planned;
+use whyjoin_core::advice::report;
+use whyjoin_core::plan::decision::{Basis, Evidence, Verdict};
+use whyjoin_core::plan::{JoinStrategy, PhysicalPlan, Side, Tree};
+
+#[test]
+fn the_verdict_names_the_fact_that_settled_the_join() {
+    let cases = [
+        (
+            "SELECT * FROM big JOIN small USING (k)",
+            "Broadcast hash join: small (1 MiB) is within the 10 MiB broadcast limit",
+        ),
+        (
+            "SELECT v FROM big JOIN mid USING (k)",
+            "Sort-merge join: mid (307 MiB of its 1 GiB) is over the 10 MiB broadcast limit",
+        ),
+        (
+            "SELECT * FROM small LEFT JOIN big USING (k)",
+            "Sort-merge join: a left outer join cannot broadcast its left side, small",
+        ),
+        (
+            "SELECT /*+ BROADCAST(big) */ * FROM big FULL JOIN mid USING (k)",
+            "Sort-merge join: a full outer join cannot broadcast its left side, big",
+        ),
+        (
+            "SELECT /*+ SHUFFLE_HASH(mid) */ * FROM big JOIN mid USING (k)",
+            "Shuffled hash join: a SHUFFLE_HASH hint names mid",
+        ),
+        (
+            "SET spark.sql.autoBroadcastJoinThreshold = -1; SELECT * FROM big JOIN small USING (k)",
+            "Sort-merge join: broadcasts by size are switched off",
+        ),
+        ("SELECT * FROM big, mid", "Cartesian product: no equality links the two sides"),
+        (
+            "SELECT * FROM big JOIN small USING (k) JOIN mid USING (id)",
+            "2 joins (1 broadcast hash, 1 sort-merge): mid (1 GiB) is over",
+        ),
+        ("SELECT * FROM big JOIN small ON false", "No join:"),
+    ];
+    for (query, start) in cases {
+        let report = report(&planned(query).unwrap());
+        let sentence = format!("{}: {}", report.headline, report.reason);
+        assert!(sentence.starts_with(start), "{query}\n{sentence}");
+    }
+}
+
+#[test]
+fn a_decision_keeps_every_candidate_in_sparks_order_with_its_numbers() {
+    use {Basis::*, JoinStrategy::*, Verdict::*};
+    let planned =
+        planned("SET spark.sql.join.preferSortMergeJoin = false; SELECT * FROM big JOIN mid USING (k)").unwrap();
+    let candidates = &planned.physical.root.nodes().find_map(PhysicalPlan::as_join).unwrap().decision.candidates;
+    let outline: Vec<_> =
+        candidates.iter().map(|candidate| (candidate.strategy, candidate.basis, candidate.verdict)).collect();
+    let hinted = [BroadcastHash, SortMerge, ShuffledHash, CartesianProduct].map(|strategy| (strategy, Hint, Rejected));
+    let unhinted = [(BroadcastHash, Size, Rejected), (ShuffledHash, Size, Chosen), (SortMerge, Default, NotReached)];
+    assert_eq!(outline, [&hinted[..], &unhinted].concat());
+    let fits = Evidence::FitsPartitionHashTables {
+        side: Side::Right,
+        size: (1_u64 << 30).into(),
+        threshold: 10 << 20,
+        partitions: 200,
+    };
+    assert!(candidates[5].evidence.contains(&fits));
+}
+
+#[test]
+fn an_estimate_is_traced_to_its_table() {
+    let report = report(&planned("SELECT k FROM mid WHERE id > 1").unwrap());
+    let steps = [
+        "The files of mid take 1 GiB.",
+        "A filter does not shrink the estimate.",
+        "× 12/40 of the row's width = 307 MiB.",
+    ];
+    assert_eq!(report.root.estimate.steps, steps);
+}
+
+#[test]
+fn a_table_without_a_size_is_pointed_out() {
+    let planned =
+        planned("CREATE TABLE vague (k INT) USING parquet; SELECT * FROM small JOIN vague USING (k)").unwrap();
+    assert_eq!(planned.notes(), ["`vague` has no totalSize, so it is planned as a table of unknown size: 8 EiB."]);
+}

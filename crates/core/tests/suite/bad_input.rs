@@ -1,0 +1,109 @@
+use crate::{TABLES, files, planned, run};
+use whyjoin_core::advice::report;
+use whyjoin_core::diagnostic::Place;
+use whyjoin_core::explain::Mode;
+
+#[test]
+fn an_error_points_at_its_cause() {
+    let cases = [
+        ("SELECT * FROM bgi", "bgi", "Did you mean `big`?"),
+        ("SELECT 'é😀', small.nmae FROM small", "small.nmae", "Did you mean `name`?"),
+        ("SELECT k FROM big, small", "k", "could be `big.k` or `small.k`"),
+        ("SELECT * FROM big JOIN small USING (id)", "id", "right side of this join has no column `id`"),
+        ("SELECT lowr(v) FROM big", "lowr", "Did you mean `lower`?"),
+        ("SELECT * FROM big WHERE xs = k", "xs = k", "ARRAY<INT> cannot be compared with INT"),
+        ("SELECT * FROM big JOIN small ON", "N", "the statement ends here"),
+        ("SELECT * FROM big\nSELECT * FROM mid", "SELECT", "Expected `;`"),
+        ("SELCT 1", "SELCT", "Did you mean `SELECT`?"),
+        ("SELECT 'open", "'", "Unterminated string"),
+        ("SELECT /*+ REPARTITION(4, kk) */ * FROM big", "kk", "no column `kk`"),
+        ("SELECT /*+ BROADCAST(big */ * FROM big", " BROADCAST(big ", "Expected hints"),
+        ("CREATE TABLE t (a INT) USING orc TBLPROPERTIES ('totalSize' = 'lots')", "'lots'", "`lots` is not a size"),
+        ("CREATE TABLE t (a STRNG) USING orc", "STRNG", "Did you mean `STRING`?"),
+        ("CREATE TABLE t (a INT) USING csv OPTIONS (path 'gone.csv')", "t", "no file `gone.csv`"),
+        ("SET spark.sql.shuffle.partitions = -4", "SET spark.sql.shuffle.partitions = -4", "a positive whole number"),
+        ("SET spark.sql.adaptive.enabled = false\nSELECT 1", "false", "Expected `;`"),
+        (
+            "SET spark.sql.autobroadcastjointhreshold = 1",
+            "SET spark.sql.autobroadcastjointhreshold = 1",
+            "`spark.sql.autoBroadcastJoinThreshold`?",
+        ),
+        (
+            "SET spark.sql.cbo.enabled = true",
+            "SET spark.sql.cbo.enabled = true",
+            "does not model `spark.sql.cbo.enabled = true`",
+        ),
+        ("SELECT xpath(v, 'a') FROM big", "xpath", "does not model the function `xpath`"),
+        ("SELECT * FROM big TABLESAMPLE (1 PERCENT)", "big", "does not model TABLESAMPLE"),
+    ];
+    for (statements, faulty, message) in cases {
+        let error = planned(statements).err().unwrap_or_else(|| panic!("{statements} was accepted"));
+        let Some(Place::Script(span)) = error.place else { panic!("{statements}: no place") };
+        let said = format!("{error} {}", error.help.as_deref().unwrap_or_default());
+        assert!(said.contains(message), "{statements}\n{said}");
+        assert_eq!(&format!("{TABLES}{statements}")[span.start..span.end], faulty, "{statements}");
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let doubling: String = (1..40).map(|n| format!(", c{n} AS (SELECT a.k FROM c{0} a, c{0} b)", n - 1)).collect();
+    let scripts = [
+        format!("SELECT 1{}", " + 1".repeat(50_000)),
+        format!("SELECT {}1{}", "(".repeat(5_000), ")".repeat(5_000)),
+        format!("SELECT 1 FROM small{}", ", small".repeat(5_000)),
+        format!("WITH c0 AS (SELECT k FROM small){doubling} SELECT * FROM c39"),
+        "CREATE VIEW v AS SELECT * FROM v; SELECT * FROM v".to_owned(),
+        "SELECT explode(sequence(1, 2000000000))".to_owned(),
+    ];
+    // The stack of a program's main thread, and of the page.
+    let refusals =
+        std::thread::Builder::new().stack_size(8 << 20).spawn(move || scripts.map(|script| planned(&script).err()));
+    for error in refusals.unwrap().join().unwrap() {
+        let message = error.expect("a refusal").message.clone();
+        assert!(message.contains("limit") || message.contains("too deeply"), "{message}");
+    }
+}
+
+#[test]
+fn a_run_that_could_not_match_spark_is_refused() {
+    let table = "CREATE TABLE t (k INT) USING csv OPTIONS (path 't.csv');";
+    let refusal =
+        |query| run(&format!("{TABLES}{table}{query}"), &files(&[("t.csv", "1\n")])).unwrap_err().message.clone();
+    assert!(refusal("SELECT * FROM t JOIN small USING (k)").contains("`small` has no rows"));
+    assert!(
+        refusal("SELECT spark_partition_id() FROM (SELECT /*+ REPARTITION(3) */ * FROM t)").contains("round-robin")
+    );
+    assert!(refusal("SELECT spark_partition_id() FROM t a FULL JOIN t b USING (k)").contains("adaptive execution"));
+}
+
+/// The page plans every keystroke, so it meets every kind of half-written text.
+#[test]
+fn no_mutation_of_a_query_panics() {
+    let queries = include_str!("../../../../tests/conformance/cases/rules.sql");
+    let (tables, cases) = queries.split_once("-- case:").unwrap();
+    let cases: Vec<_> = cases.split("-- case:").map(|case| case.split_once('\n').unwrap().1).collect();
+    let words: Vec<_> = cases.iter().flat_map(|case| case.split_inclusive([' ', '(', ','])).collect();
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(11), 0);
+    let rounds = std::env::var("MUTATIONS").map_or(4_000, |rounds| rounds.parse().unwrap());
+    for _ in 0..rounds {
+        let mut mutated: Vec<_> = random.choice(&cases).unwrap().split_inclusive([' ', '(', ',']).collect();
+        let at = random.usize(..mutated.len());
+        match random.u8(0..6) {
+            0 => mutated.truncate(at),
+            1 => drop(mutated.remove(at)),
+            2 => mutated.insert(at, random.choice(&words).unwrap()),
+            _ => mutated[at] = random.choice(&words).unwrap(),
+        }
+        let script = format!("{tables}{}", mutated.concat());
+        let outcome = std::panic::catch_unwind(|| match whyjoin_core::pipeline::plan(&script, &files(&[])) {
+            Ok(planned) => {
+                Mode::ALL.iter().all(|(_, mode)| !planned.explain(*mode).is_empty())
+                    && !report(&planned).reason.is_empty()
+            }
+            Err(_) => false,
+        });
+        accepted += usize::from(outcome.unwrap_or_else(|_| panic!("{}", mutated.concat())));
+    }
+    assert!(accepted > rounds / 20, "only {accepted} mutations reached the planner");
+}

@@ -1,0 +1,47 @@
+use whyjoin_core::scenario::edit::{declare_csv, remove_table, set_setting, set_table_size};
+
+#[test]
+fn a_size_is_written_wherever_it_belongs() {
+    let cases = [
+        (
+            "TBLPROPERTIES ('a' = 'é', 'totalSize' = '1 GB') -- c",
+            "TBLPROPERTIES ('a' = 'é', 'totalSize' = '5 MB') -- c",
+        ),
+        ("TBLPROPERTIES (totalSize 12)", "TBLPROPERTIES (totalSize '5 MB')"),
+        ("TBLPROPERTIES ('a' = 'b')", "TBLPROPERTIES ('totalSize' = '5 MB', 'a' = 'b')"),
+        ("COMMENT 'x'", "COMMENT 'x'\n  TBLPROPERTIES ('totalSize' = '5 MB')"),
+    ];
+    let script = |clauses| {
+        format!("CREATE TABLE u (a INT) USING orc;\ncreate table `T` (a INT) USING orc {clauses}\n;SELECT 'broken")
+    };
+    for (before, after) in cases {
+        assert_eq!(set_table_size(&script(before), "t", "5 MB").unwrap(), script(after));
+    }
+    assert!(set_table_size(&script(""), "t", "5 MB'); DROP").is_err());
+}
+
+#[test]
+fn a_setting_changes_where_it_takes_effect() {
+    const KEY: &str = "spark.sql.shuffle.partitions";
+    assert_eq!(set_setting("SELECT 1", KEY, "8").unwrap(), format!("SET {KEY} = 8;\nSELECT 1"));
+    let script = |second| format!("SET {KEY}=1; SET {KEY} = {second} ; SELECT 1; SET {KEY} = 3;");
+    assert_eq!(set_setting(&script(2), KEY, "8").unwrap(), script(8));
+    assert!(set_setting("SELECT 1", KEY, "many").is_err());
+}
+
+#[test]
+fn removing_a_table_leaves_the_rest() {
+    assert_eq!(remove_table("-- mine\nCREATE TABLE t (a INT) USING orc ;\n\nSELECT 1", "t"), "-- mine\nSELECT 1");
+}
+
+#[test]
+fn a_file_named_after_a_table_becomes_its_sample() {
+    let before = "CREATE TABLE t (a DECIMAL(4,2)) USING orc TBLPROPERTIES ('totalSize' = '1 TB'); SELECT 1";
+    let after = |columns| {
+        format!(
+            "CREATE TABLE t ({columns})\n  USING csv OPTIONS (path 't.csv', header 'true')\n  TBLPROPERTIES ('totalSize' = '1 TB'); SELECT 1"
+        )
+    };
+    assert_eq!(declare_csv(before, "t.csv", "A,b\n1.5,2\n").unwrap(), after("a DECIMAL(4,2)"));
+    assert_eq!(declare_csv(before, "t.csv", "b\n2\n").unwrap(), after("b INT"));
+}

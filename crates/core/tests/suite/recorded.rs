@@ -1,0 +1,103 @@
+//! Holds the planner and the executors to the answers of real Spark in `tests/conformance/recorded`.
+//!
+//! Every case must match exactly, unless `tests/conformance/gaps.txt` lists it.
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use whyjoin_core::csv::MemoryFiles;
+use whyjoin_core::diagnostic::Result;
+use whyjoin_core::exec::Run;
+use whyjoin_core::explain::Mode;
+use whyjoin_core::pipeline::plan;
+
+const RECORDED_UNDER: &str = "SET spark.sql.maxMetadataStringLength = 100000;\n";
+
+fn conformance(path: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "../../tests/conformance", path].iter().collect()
+}
+
+/// Without file locations, and with Spark's running counters renumbered.
+fn normalized(plan: &str) -> String {
+    static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)(plan_id=|id=#|ArrayData@)[0-9a-f]+|(Location: \w+)[^\[\n]*\[[^\]]*\]| +$").unwrap()
+    });
+    static ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"#[0-9]+").unwrap());
+    let mut seen = HashMap::new();
+    let renumber = |id: &Captures| {
+        let next = seen.len();
+        format!("#{}", seen.entry(id[0].to_owned()).or_insert(next))
+    };
+    ID.replace_all(NOISE.replace_all(plan, "$1$2").trim(), renumber).into_owned()
+}
+
+/// The first thing in which our answer differs from Spark's.
+fn difference(case: &Value, spark: &Value) -> Result<Option<String>> {
+    let mut files = MemoryFiles::default();
+    for (path, text) in case["files"].as_object().into_iter().flatten() {
+        files.insert(path, text.as_str().unwrap(), text.as_str().unwrap().len() as u64);
+    }
+    let planned = plan(&format!("{RECORDED_UNDER}{}", case["sql"].as_str().unwrap()), &files)?;
+    let is_stable = |level: &str| !spark["unstable"].as_array().is_some_and(|levels| levels.contains(&level.into()));
+    for (field, level, mode) in
+        [("plan", "text", Mode::Simple), ("cost", "sizes", Mode::Cost), ("formatted", "formatted", Mode::Formatted)]
+    {
+        let Some(expected) = spark[field].as_str().filter(|_| is_stable(level)).map(normalized) else { continue };
+        let ours = planned.explain(mode);
+        let ours =
+            normalized(if mode == Mode::Cost { ours.split("== Physical Plan ==").next().unwrap() } else { &ours });
+        if let Some((theirs, ours)) = expected.lines().chain([""]).zip(ours.lines().chain([""])).find(|(a, b)| a != b) {
+            return Ok(Some(format!("{field}\n    Spark:   {theirs}\n    whyjoin: {ours}")));
+        }
+    }
+    if case["files"].is_object() {
+        let outcome = Run::start(&planned, &files).finish()?;
+        let mut ours: Vec<Vec<_>> = (0..outcome.row_count()).map(|row| outcome.row(row).collect()).collect();
+        let mut theirs: Vec<Vec<Option<String>>> = serde_json::from_value(spark["rows"].clone()).unwrap_or_default();
+        if case["ordered"] != true {
+            ours.sort();
+            theirs.sort();
+        }
+        if ours != theirs && is_stable("rows") {
+            return Ok(Some(format!("rows\n    Spark:   {theirs:?}\n    whyjoin: {ours:?}")));
+        }
+    }
+    Ok(spark["error"].as_str().map(|class| format!("error: Spark refuses it with {class}")))
+}
+
+#[test]
+fn every_recorded_case_matches_spark_or_is_a_listed_gap() {
+    let mut gaps = BTreeMap::new();
+    let mut cases = 0;
+    for pack in std::fs::read_dir(conformance("recorded")).unwrap() {
+        for line in
+            BufReader::new(flate2::read::GzDecoder::new(std::fs::File::open(pack.unwrap().path()).unwrap())).lines()
+        {
+            let case: Value = serde_json::from_str(&line.unwrap()).unwrap();
+            let spark = &case["spark"]["3.5"];
+            let gap = match difference(&case, spark) {
+                Err(error) if error.class.is_some() && error.class.as_deref() == spark["error"].as_str() => None,
+                Err(error) if error.message.starts_with("whyjoin does not model") => Some(format!("refused: {error}")),
+                Err(error) => Some(format!("error: {error}")),
+                Ok(difference) => difference,
+            };
+            let kind = |gap: &String| gap.split([':', '\n']).next().unwrap().to_owned();
+            gaps.extend(gap.map(|gap| (format!("{} {}", case["id"].as_str().unwrap(), kind(&gap)), gap)));
+            cases += 1;
+        }
+    }
+    assert!(cases > 1000, "only {cases} cases were read");
+    let list = std::fs::read_to_string(conformance("gaps.txt")).unwrap();
+    let listed: BTreeSet<_> = list.lines().filter(|line| !line.starts_with('#')).collect();
+    let new = gaps
+        .iter()
+        .filter(|(gap, _)| !listed.contains(gap.as_str()))
+        .map(|(gap, why)| format!("new gap: {gap}\n  {why}"));
+    let closed =
+        listed.iter().filter(|gap| !gaps.contains_key(**gap)).map(|gap| format!("remove from gaps.txt: {gap}"));
+    let surprises: Vec<_> = new.chain(closed).collect();
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}

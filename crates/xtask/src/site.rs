@@ -1,0 +1,80 @@
+//! Builds the static site: two wasm packages, their scripts and the styles.
+
+use crate::say;
+use crate::tools::{self, WASM};
+use anyhow::Result;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use xshell::{Shell, cmd};
+
+/// Each package, the Cargo profile that builds it and its level for `wasm-opt`.
+const PACKAGES: [(&str, &str, &str); 2] = [("app", "page", "-Os"), ("worker", "worker", "-O2")];
+const GENERATED: &str = "web/generated";
+
+/// Whether to spend the time on `wasm-opt`.
+#[derive(PartialEq)]
+pub enum Shrink {
+    Yes,
+    No,
+}
+
+/// Compiles the wasm, and writes the JavaScript and the types that `web/scripts` imports.
+pub fn bindings(shell: &Shell) -> Result<()> {
+    tools::wasm_target(shell)?;
+    let wasm_bindgen = tools::wasm_bindgen(shell)?;
+    for (package, profile, _) in PACKAGES {
+        say(&format!("Compiling the {profile} to WebAssembly"));
+        cmd!(
+            shell,
+            "cargo build --locked --package whyjoin-{package} --target {WASM} --profile {profile} --target-dir target"
+        )
+        .run()?;
+        let wasm = format!("target/{WASM}/{profile}/whyjoin_{package}.wasm");
+        cmd!(
+            shell,
+            "{wasm_bindgen} {wasm} --target web --remove-name-section --out-dir {GENERATED} --out-name {package}"
+        )
+        .quiet()
+        .run()?;
+    }
+    Ok(())
+}
+
+pub fn build(shell: &Shell, folder: &str, shrink: Shrink) -> Result<PathBuf> {
+    tools::node_packages(shell)?;
+    bindings(shell)?;
+    say("Bundling the scripts and styles");
+    let folder = shell.current_dir().join(folder);
+    let assets = folder.join("assets");
+    shell.remove_path(&folder)?;
+    tools::node_tool(shell, "esbuild")?
+        .args(["web/scripts/main.ts", "web/scripts/worker.ts", "--bundle", "--splitting", "--minify", "--format=esm"])
+        .args([
+            "--target=chrome123,firefox120,safari17.5",
+            "--log-level=warning",
+            &format!("--outdir={}", assets.display()),
+        ])
+        .quiet()
+        .run()?;
+    shell.copy_file("web/icon.svg", &assets)?;
+    for (package, profile, level) in PACKAGES {
+        let name = format!("{package}_bg.wasm");
+        let (source, target) = (format!("{GENERATED}/{name}"), assets.join(name));
+        if shrink == Shrink::Yes {
+            say(&format!("Shrinking the {profile} with wasm-opt"));
+            tools::node_tool(shell, "wasm-opt")?.args([level, &source, "-o"]).arg(target).quiet().run()?;
+        } else {
+            shell.copy_file(source, target)?;
+        }
+    }
+
+    // A folder named after its content, so that no cache can pair one release's script with another's wasm.
+    let mut content = DefaultHasher::new();
+    for file in shell.read_dir(&assets)? {
+        shell.read_binary_file(file)?.hash(&mut content);
+    }
+    let versioned = format!("assets-{:08x}", content.finish() as u32);
+    std::fs::rename(&assets, folder.join(&versioned))?;
+    shell.write_file(folder.join("index.html"), shell.read_file("index.html")?.replace("ASSETS", &versioned))?;
+    Ok(folder)
+}

@@ -1,0 +1,88 @@
+//! Finds or installs the pinned tools. Cargo's go under `target/tools`, and npm's under `node_modules`.
+
+use crate::say;
+use anyhow::{Context, Result};
+use std::path::PathBuf;
+use xshell::{Cmd, Shell, cmd};
+
+pub const WASM: &str = "wasm32-unknown-unknown";
+const WASM_PACK_VERSION: &str = "0.15.1";
+
+pub fn wasm_target(shell: &Shell) -> Result<()> {
+    if !shell.path_exists(cmd!(shell, "rustc --print target-libdir --target {WASM}").read()?) {
+        say("Installing Rust's WebAssembly target");
+        cmd!(shell, "rustup target add {WASM}").run()?;
+    }
+    Ok(())
+}
+
+/// The command must be of the very version of the library.
+pub fn wasm_bindgen(shell: &Shell) -> Result<PathBuf> {
+    let package = cmd!(shell, "cargo pkgid wasm-bindgen").read()?;
+    cargo_tool(shell, "wasm-bindgen-cli", "wasm-bindgen", package.rsplit('@').next().unwrap_or_default())
+}
+
+pub fn wasm_pack(shell: &Shell) -> Result<PathBuf> {
+    cargo_tool(shell, "wasm-pack", "wasm-pack", WASM_PACK_VERSION)
+}
+
+fn cargo_tool(shell: &Shell, package: &str, program: &str, version: &str) -> Result<PathBuf> {
+    let root = shell.current_dir().join("target/tools");
+    let installed = root.join("bin").join(program);
+    let is_right = |path: &PathBuf| {
+        cmd!(shell, "{path} --version").read().is_ok_and(|said| said == format!("{program} {version}"))
+    };
+    if let Some(found) = std::iter::once(installed.clone()).chain(which::which(program)).find(is_right) {
+        return Ok(found);
+    }
+    say(&format!("Installing {package} {version} into target/tools. This takes a few minutes, once"));
+    cmd!(shell, "cargo install --locked --force --root {root} {package}@{version}").run()?;
+    Ok(installed)
+}
+
+pub fn node_packages(shell: &Shell) -> Result<()> {
+    const INSTALLED_LOCK: &str = "node_modules/.installed-lock.json";
+    if shell.read_file(INSTALLED_LOCK).ok() != Some(shell.read_file("package-lock.json")?) {
+        let npm =
+            which::which("npm").context("npm is missing. Install Node.js 20.19 or later from https://nodejs.org")?;
+        say("Installing the npm packages of package-lock.json");
+        cmd!(shell, "{npm} ci --ignore-scripts --no-audit --no-fund --loglevel=error").run()?;
+        shell.copy_file("package-lock.json", INSTALLED_LOCK)?;
+    }
+    Ok(())
+}
+
+/// A program from one of the npm packages.
+pub fn node_tool<'a>(shell: &'a Shell, program: &str) -> Result<Cmd<'a>> {
+    node_packages(shell)?;
+    Ok(shell.cmd(which::which_in(program, Some(shell.current_dir().join("node_modules/.bin")), ".")?))
+}
+
+pub struct Browser {
+    pub program: PathBuf,
+    pub driver: PathBuf,
+}
+
+pub fn browser() -> Result<Browser> {
+    let find = |variable: &str, what: &str, names: &[&str]| {
+        let given = std::env::var(variable).ok();
+        let names = given.as_deref().map_or(names.to_vec(), |given| vec![given]);
+        names.into_iter().find_map(|name| which::which(name).ok()).with_context(|| {
+            format!(
+                "The browser tests need {what}, which was not found.\n  \
+                 Debian: sudo apt-get install chromium chromium-driver\n  \
+                 macOS:  brew install --cask google-chrome chromedriver\n\
+                 If it is installed off the PATH, set {variable} to its path."
+            )
+        })
+    };
+    let on_macos = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+    Ok(Browser {
+        program: find(
+            "CHROME",
+            "Chromium or Chrome",
+            &["chromium", "chromium-browser", "google-chrome", "chrome", on_macos],
+        )?,
+        driver: find("CHROMEDRIVER", "ChromeDriver", &["chromedriver"])?,
+    })
+}

@@ -1,0 +1,181 @@
+import { expect, test, type Page } from "@playwright/test";
+
+const SALES = "sale_id,store_id,total\n1,10,5.50\n2,20,7.25\n3,10,1.00\n4,,9.99\n5,40,2.00\n";
+const STORES = 'store_id,city\n10,Lyon\n20,"Porto, Norte"\n20,Oslo\n30,Turin\n';
+const JOINED = [
+  ["1", "10", "5.5", "10", "Lyon"],
+  ["2", "20", "7.25", "20", "Oslo"],
+  ["2", "20", "7.25", "20", "Porto, Norte"],
+  ["3", "10", "1.0", "10", "Lyon"],
+];
+
+const editor = (page: Page) => page.getByRole("textbox", { name: "SQL script" });
+const verdict = (page: Page) => page.getByRole("region", { name: "Verdict" });
+const details = (page: Page) => page.getByRole("complementary", { name: "Selected operator" });
+const operator = (page: Page, name: string) => page.getByRole("button", { name: new RegExp(`^${name} `) });
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const script = async (page: Page) => (await editor(page).locator(".cm-line").allTextContents()).join("\n");
+
+async function replaceInScript(page: Page, from: string | RegExp, to: string) {
+  await expect(editor(page)).toContainText(from);
+  await editor(page).fill((await script(page)).replace(from, to));
+}
+
+async function addFiles(page: Page, files: Record<string, string | Buffer>) {
+  const chosen = Object.entries(files).map(([name, content]) => ({ name, mimeType: "text/csv", buffer: Buffer.from(content) }));
+  await page.locator(".tables input[type=file]").setInputFiles(chosen);
+}
+
+async function run(page: Page) {
+  await button(page, "Run").click();
+  await expect(page.getByRole("table", { name: "Rows out of each operator" })).toBeVisible();
+  const rows = await page.getByRole("table", { name: "Result" }).locator("tbody tr").all();
+  return (await Promise.all(rows.map((row) => row.locator("td").allTextContents()))).sort();
+}
+
+let problems: string[];
+let requests: string[];
+
+test.beforeEach(async ({ page }) => {
+  problems = [];
+  requests = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto("./");
+  await expect(editor(page)).toContainText("CREATE TABLE orders");
+});
+
+test.afterEach(({ baseURL }) => {
+  expect(problems).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith(baseURL ?? ""))).toEqual([]);
+});
+
+test("a size crosses the threshold, the plan flips, and two CSVs give the same rows under each strategy", async ({ page }) => {
+  await expect(operator(page, "SortMergeJoin")).toBeVisible();
+  await expect(verdict(page)).toContainText("products (40 MiB) is over the 10 MiB broadcast limit");
+
+  const slider = page.getByRole("slider", { name: "Size of products" });
+  for (let step = 0; step < 3; step++) await slider.press("ArrowLeft");
+  await expect(verdict(page)).toContainText("products (15 MiB) is over");
+  await slider.press("ArrowLeft");
+  await expect(operator(page, "BroadcastHashJoin")).toBeVisible();
+  await expect(operator(page, "Exchange")).toHaveCount(0);
+  await expect(editor(page)).toContainText("'totalSize' = '10 MB'");
+  expect(requests.filter((url) => url.includes("worker"))).toEqual([]);
+
+  await addFiles(page, { "sales.csv": SALES, "stores.csv": STORES });
+  await expect(editor(page)).toContainText("JOIN stores b ON a.store_id = b.store_id");
+  const ran = page.getByRole("table", { name: "Rows out of each operator" });
+  expect(await run(page)).toEqual(JOINED);
+  await expect(ran.getByRole("row", { name: "BroadcastHashJoin" })).toContainText("4 rows");
+  await expect(ran.getByRole("row", { name: "FileScan sales" })).toContainText("5 rows");
+
+  await page.getByRole("textbox", { name: "Broadcast limit" }).fill("-1");
+  expect(await run(page)).toEqual(JOINED);
+  await expect(ran).toContainText("SortMergeJoin");
+
+  await replaceInScript(page, "SELECT *", "SELECT /*+ SHUFFLE_HASH(b) */ *");
+  expect(await run(page)).toEqual(JOINED);
+  await expect(ran).toContainText("ShuffledHashJoin");
+});
+
+test("selecting an operator explains it, and a join shows its decision", async ({ page }) => {
+  await expect(details(page).getByRole("listitem").filter({ hasText: "Broadcast hash join, by size" })).toContainText(
+    "spark.sql.autoBroadcastJoinThreshold",
+  );
+  await operator(page, "Exchange").first().click();
+  await expect(details(page)).toContainText("pmod(hash(keys), 200)");
+  await expect(details(page)).not.toContainText("Why this join");
+
+  await expect(operator(page, "Filter")).toHaveCount(0);
+  await page.getByLabel("Show Project and Filter").check();
+  await expect(operator(page, "Filter")).toHaveCount(2);
+
+  await button(page, "Spark text").click();
+  await button(page, "cost").click();
+  await expect(page.locator("pre")).toContainText("Statistics(sizeInBytes=40.0 MiB)");
+});
+
+test("broken SQL is underlined and kept, and the last plan stays", async ({ page }) => {
+  await replaceInScript(page, "p.product_id", "/* é😀 */ p.prodcut_id");
+  await expect(verdict(page)).toContainText("Did you mean product_id?");
+  await expect(verdict(page)).toContainText("line 13, column 44");
+  await expect(editor(page).locator(".cm-lintRange-error")).toHaveText("p.prodcut_id");
+  await expect(page.locator(".outdated").getByText("SortMergeJoin").first()).toBeVisible();
+  await expect(button(page, "Run")).toBeDisabled();
+});
+
+test("a bad size stays in its field, with the reason", async ({ page }) => {
+  const size = page.getByRole("textbox", { name: "Size of products" });
+  await size.fill("forty");
+  await size.blur();
+  await expect(page.getByRole("alert")).toContainText("forty is not a size");
+  await expect(size).toHaveValue("forty");
+  await expect(editor(page)).toContainText("'40 MB'");
+  await size.fill("1.5 mb");
+  await expect(operator(page, "BroadcastHashJoin")).toBeVisible();
+});
+
+test("the editor completes tables, columns and hints", async ({ page }) => {
+  const offers = async (typed: string, option: string) => {
+    await editor(page).press("ControlOrMeta+End");
+    await editor(page).pressSequentially(typed);
+    await expect(page.getByRole("option", { name: option }).first()).toBeVisible();
+  };
+  await offers(" SELECT * FROM prod", "products");
+  await offers("ucts x WHERE x.ti", "title");
+  await offers("; SELECT /*+ SHUFFLE_H", "SHUFFLE_HASH");
+});
+
+test("a pasted or dropped CSV becomes a table, and its cells stay text", async ({ page }) => {
+  await button(page, "Paste CSV").click();
+  await page.getByLabel("Table name").fill("notes");
+  await page.getByLabel("Rows, with a header").fill("id\tnote\n007\t<img src=x onerror=alert(1)>\n");
+  await button(page, "Add table").click();
+
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["id;name\r\n007;Zoë\r\n7;Max\r\n"], "Agent list.csv"));
+    return transfer;
+  });
+  await editor(page).dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByRole("article", { name: "agent_list" })).toBeVisible();
+  expect(await run(page)).toEqual([["007", "Zoë", "007", "<img src=x onerror=alert(1)>"]]);
+});
+
+test("a UTF-16 file is read, and a broken one is refused with its line", async ({ page }) => {
+  await addFiles(page, { "sales.csv": Buffer.from(`\uFEFF${SALES}`, "utf16le"), "stores.csv": `${STORES}50,Graz,AT\n` });
+  await expect(page.getByRole("alert")).toContainText("This row has 3 cells, but 2 were expected");
+  await expect(page.getByRole("alert")).toContainText("stores.csv, line 6");
+  await addFiles(page, { "stores.csv": STORES });
+  await expect(editor(page)).toContainText("JOIN stores");
+  expect(await run(page)).toEqual(JOINED);
+});
+
+test("the sample rows run under the example's full-size plan", async ({ page }) => {
+  await button(page, "Run").click();
+  await page.getByRole("button", { name: "sample orders" }).click();
+  await expect(page.getByRole("status")).toHaveText("10 rows. Sort-merge join.");
+});
+
+test("a long run can be stopped, and the next one works", async ({ page }) => {
+  const numbers = `n\n${Array.from({ length: 60_000 }, (_, n) => n).join("\n")}\n`;
+  await addFiles(page, { "x.csv": numbers, "y.csv": numbers });
+  await replaceInScript(page, "a.n = b.n", "a.n + b.n < 0");
+  await button(page, "Run").click();
+  await expect(page.getByRole("progressbar")).not.toHaveJSProperty("value", 0);
+  await button(page, "Stop").click();
+  await replaceInScript(page, "a.n + b.n < 0", "a.n = b.n + 59999");
+  expect(await run(page)).toEqual([["59999", "0"]]);
+});
+
+test("on a phone, the verdict and the slider are in view together, and nothing overflows", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await expect(verdict(page)).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole("slider", { name: "Size of products" })).toBeInViewport({ ratio: 1 });
+  await page.getByRole("switch", { name: "Prefer sort-merge" }).click();
+  await expect(verdict(page)).toContainText("Shuffled hash join");
+  await expect(verdict(page)).toBeInViewport({ ratio: 1 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});

@@ -1,0 +1,12 @@
+//! The left column: three views that all edit the one script.
+
+mod csv_loader;
+mod field;
+mod settings;
+mod sql;
+mod tables;
+
+pub use csv_loader::{CsvButtons, load_files};
+pub use settings::SettingsPanel;
+pub use sql::SqlPanel;
+pub use tables::TablesPanel;

@@ -1,0 +1,57 @@
+use crate::host::Editor;
+use crate::model::Model;
+use leptos::html::Div;
+use leptos::prelude::*;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use whyjoin_core::analyzer::{function_names, hint_names};
+use whyjoin_core::diagnostic::Place;
+use whyjoin_core::plan::Table;
+use whyjoin_core::settings::keys;
+
+#[component]
+pub fn SqlPanel() -> impl IntoView {
+    let model: Model = expect_context();
+    let container = NodeRef::<Div>::new();
+    container.on_load(move |parent| {
+        let on_change = Closure::<dyn Fn(String)>::new(move |text| model.script.set(text)).into_js_value();
+        let created = JsFuture::from(model.host.read_value().create_editor(&parent, &on_change));
+        leptos::task::spawn_local(async move { model.editor.set(created.await.ok().map(Editor::unchecked_from_js)) });
+    });
+
+    Effect::new(move || {
+        let Some(editor) = model.editor.get() else { return };
+        editor.set_text(&model.script.read());
+        match model.error.get() {
+            Some(error) if let Some(Place::Script(span)) = error.place => {
+                let (from, to) = model.editor_range(span);
+                editor.set_error(from, to, Some(error.message.clone()));
+            }
+            _ => editor.set_error(0, 0, None),
+        }
+    });
+    let vocabulary = Memo::new(move |_| vocabulary(&model.tables.read()));
+    Effect::new(move || model.editor.get().into_iter().for_each(|editor| editor.set_vocabulary(&vocabulary.read())));
+
+    view! {
+        <section class="panel sql" aria-labelledby="sql-title">
+            <header>
+                <h2 id="sql-title">"SQL"</h2>
+                <p class="hint">"Paste your own. It replans as you type."</p>
+            </header>
+            <div class="editor" node_ref=container></div>
+        </section>
+    }
+}
+
+/// The `Vocabulary` of `completion.ts`.
+fn vocabulary(tables: &[Table]) -> String {
+    let describe = |table: &Table| {
+        let columns: Vec<_> =
+            table.columns.iter().map(|column| [column.name.clone(), column.data_type.to_string()]).collect();
+        json!({ "name": table.name, "columns": columns })
+    };
+    let tables: Vec<_> = tables.iter().map(describe).collect();
+    json!({ "tables": tables, "functions": function_names(), "hints": hint_names(), "settings": keys::ALL }).to_string()
+}

@@ -1,0 +1,82 @@
+use super::CsvButtons;
+use super::field::Field;
+use crate::model::Model;
+use crate::results::Problem;
+use crate::size_scale::{LAST_STOP, bytes_at, position_of, size_text};
+use leptos::prelude::*;
+use whyjoin_core::advice::counted;
+use whyjoin_core::plan::Table;
+use whyjoin_core::scenario::edit::set_table_size;
+
+#[component]
+pub fn TablesPanel() -> impl IntoView {
+    let model: Model = expect_context();
+    let names = move || model.tables.read().iter().map(|table| table.name.clone()).collect::<Vec<_>>();
+    view! {
+        <section class="panel tables" aria-labelledby="tables-title">
+            <header>
+                <h2 id="tables-title">"Tables"</h2>
+                <CsvButtons />
+            </header>
+            {move || model.input_error.get().map(|error| view! { <Problem error /> })}
+            <For each=names key=String::clone let:name>
+                <TableCard name />
+            </For>
+            <Show when=move || model.tables.read().is_empty()>
+                <p class="hint">"Write a CREATE TABLE below, or drop a CSV file on the page."</p>
+            </Show>
+        </section>
+    }
+}
+
+#[component]
+fn TableCard(name: String) -> impl IntoView {
+    let model: Model = expect_context();
+    let key = StoredValue::new(name.clone());
+    let table = Memo::new(move |_| model.tables.read().iter().find(|table| table.name == *key.read_value()).cloned());
+    let size = Memo::new(move |_| table.read().as_ref().and_then(Table::size));
+    let shown_size = Memo::new(move |_| size.get().map(size_text).unwrap_or_default());
+    let resize = move |size: &str| model.edit(|script| set_table_size(script, &key.read_value(), size));
+    let limit = move || u64::try_from(model.settings.read().broadcast_threshold).ok();
+    let limit_mark = move |limit| {
+        let share = format!("--at: {}", position_of(limit) / LAST_STOP as f64);
+        view! { <span class="limit" style=share>{size_text(limit)}" limit"</span> }
+    };
+    view! {
+        <article class="card" aria-label=name.clone()>
+            <div class="identity">
+                <h3>{name.clone()}</h3>
+                <p>{move || table.read().as_ref().map(summary)}</p>
+            </div>
+            <button class="remove" aria-label=format!("Remove {name}") title="Remove this table" on:click=move |_| model.remove_table(&key.read_value())>
+                "×"
+            </button>
+            <Field label=format!("Size of {name}") value=shown_size apply=resize placeholder="unknown" />
+            <div class="slider">
+                <input
+                    type="range"
+                    min="0"
+                    max=LAST_STOP
+                    aria-label=format!("Size of {name}, on a slider")
+                    aria-valuetext=shown_size
+                    prop:value=move || size.get().map_or(LAST_STOP as f64, position_of).round()
+                    on:input:target=move |event| {
+                        let resized = resize(&size_text(bytes_at(event.target().value_as_number() as usize)));
+                        model.input_error.set(resized.err());
+                    }
+                />
+                {move || limit().map(limit_mark)}
+            </div>
+        </article>
+    }
+}
+
+fn summary(table: &Table) -> String {
+    let source = match table.path().zip(table.file_size) {
+        Some((path, bytes)) if table.declared_size.is_some() => format!("sample in {path} ({})", size_text(bytes)),
+        Some((path, _)) => path.to_owned(),
+        None => table.format.title().to_owned(),
+    };
+    let buckets = table.buckets.as_ref().map(|buckets| format!(" · {}", counted(buckets.count, "bucket")));
+    format!("{} · {source}{}", counted(table.columns.len(), "column"), buckets.unwrap_or_default())
+}

@@ -1,0 +1,160 @@
+//! The page's state: one script and its files. Everything on screen derives from these two.
+
+use crate::host::{Editor, Host};
+use leptos::prelude::*;
+use std::sync::Arc;
+use whyjoin_core::advice::{self, Report};
+use whyjoin_core::csv::{Files, MemoryFiles, has_columns_of};
+use whyjoin_core::diagnostic::{Diagnostic, Result, Span};
+use whyjoin_core::pipeline::plan_query;
+use whyjoin_core::plan::Table;
+use whyjoin_core::scenario::{Scenario, edit};
+use whyjoin_core::settings::Settings;
+
+const EXAMPLE: &str = include_str!("../../examples/first.sql");
+const EXAMPLE_FILES: [(&str, &str); 2] = [
+    ("orders.csv", include_str!("../../examples/orders.csv")),
+    ("products.csv", include_str!("../../examples/products.csv")),
+];
+
+#[derive(Clone, Copy)]
+pub struct Model {
+    pub script: RwSignal<String>,
+    pub files: RwSignal<MemoryFiles, LocalStorage>,
+    pub tables: Memo<Vec<Table>>,
+    pub settings: Memo<Settings>,
+    /// The last plan that worked, which stays while the text is broken.
+    pub report: Memo<Option<Arc<Report>>>,
+    pub error: Memo<Option<Diagnostic>>,
+    /// Why the last file could not be loaded, or the last knob not applied.
+    pub input_error: RwSignal<Option<Diagnostic>>,
+    pub editor: RwSignal<Option<Editor>, LocalStorage>,
+    pub host: StoredValue<Host, LocalStorage>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Reading {
+    tables: Vec<Table>,
+    settings: Settings,
+    report: Result<Arc<Report>>,
+}
+
+fn read(script: &str, files: &dyn Files) -> Reading {
+    let (scenario, error) = Scenario::read_what_parses(script, files);
+    let session = scenario.queries.last().filter(|_| error.is_none()).map_or(&scenario.session, |query| &query.session);
+    Reading {
+        tables: scenario.session.tables.iter().map(|table| Table::clone(table)).collect(),
+        settings: session.settings.clone(),
+        report: error
+            .map_or_else(|| plan_query(&scenario, None), Err)
+            .map(|planned| Arc::new(advice::report(&planned))),
+    }
+}
+
+impl Model {
+    pub fn new(host: Host) -> Self {
+        let script = RwSignal::new(EXAMPLE.trim_end().to_owned());
+        let files = RwSignal::new_local(MemoryFiles::default());
+        let reading = Memo::new(move |_| read(&script.read(), &*files.read()));
+        Self {
+            script,
+            files,
+            // A card stays while its statement is half typed, so that the editor below it does not jump.
+            tables: Memo::new(move |before: Option<&Vec<Table>>| {
+                let Reading { tables, report, .. } = &*reading.read();
+                let is_being_edited = |old: &&Table| report.is_err() && edit::declares(&script.read(), &old.name);
+                let lost = before.into_iter().flatten().filter(|old| tables.iter().all(|table| table.name != old.name));
+                let mut tables: Vec<_> = tables.iter().chain(lost.filter(is_being_edited)).cloned().collect();
+                tables.sort_by_key(|table| table.span.start);
+                tables
+            }),
+            settings: Memo::new(move |_| reading.read().settings.clone()),
+            report: Memo::new(move |before: Option<&Option<_>>| {
+                reading.read().report.clone().ok().or_else(|| before?.clone())
+            }),
+            error: Memo::new(move |_| reading.read().report.clone().err()),
+            input_error: RwSignal::new(None),
+            editor: RwSignal::new_local(None),
+            host: StoredValue::new_local(host),
+        }
+    }
+
+    pub fn edit(self, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+        let changed = change(&self.script.read_untracked())?;
+        self.script.set(changed);
+        Ok(())
+    }
+
+    /// Adds a CSV file, and a table for it unless the script already names the file.
+    pub fn add_file(self, path: &str, text: &str, stored_size: u64) -> Result<()> {
+        self.attach(path, text, stored_size)?;
+        self.leave_example()
+    }
+
+    fn attach(self, path: &str, text: &str, stored_size: u64) -> Result<()> {
+        let is_replacement = self.files.read_untracked().size(path).is_some();
+        if is_replacement && !self.fits_its_table(path, text)
+            || !self.script.read_untracked().contains(&edit::quoted_string(path))
+        {
+            self.edit(|script| edit::declare_csv(script, path, text))?;
+        }
+        self.files.write().insert(path, text, stored_size);
+        Ok(())
+    }
+
+    /// Whether a new version of a file still has the columns that the script declares for it.
+    fn fits_its_table(self, path: &str, text: &str) -> bool {
+        let tables = self.tables.read_untracked();
+        tables.iter().filter(|table| table.path() == Some(path)).all(|table| has_columns_of(table, text))
+    }
+
+    /// Once the user has two files and no query of their own, joins those in place of the example.
+    fn leave_example(self) -> Result<()> {
+        let example_query = EXAMPLE.trim_end().rsplit("\n\n").next().unwrap_or(EXAMPLE);
+        let files = self.files.read_untracked();
+        let own = || files.iter().filter(|(path, text, _)| !EXAMPLE_FILES.contains(&(path, text)));
+        if own().count() < 2 || !self.script.read_untracked().contains(example_query) {
+            return Ok(());
+        }
+        self.edit(|script| {
+            let mut script = ["orders", "products"]
+                .iter()
+                .fold(script.to_owned(), |script, table| edit::remove_table(&script, table));
+            for (path, text, _) in own() {
+                script = edit::declare_csv(&script, path, text)?;
+            }
+            Ok(match &read(&script, &*files).tables[..] {
+                [.., left, right] => script.replace(example_query, &edit::starter_join(left, right)),
+                _ => script,
+            })
+        })
+    }
+
+    /// Whether the script still has the example's tables, for which there are sample files.
+    pub fn has_example_tables(self) -> bool {
+        let example = read(EXAMPLE, &MemoryFiles::default()).tables;
+        example.iter().all(|wanted| {
+            self.tables.read().iter().any(|table| (&table.name, &table.columns) == (&wanted.name, &wanted.columns))
+        })
+    }
+
+    pub fn add_example_files(self) -> Result<()> {
+        EXAMPLE_FILES.iter().try_for_each(|(path, text)| self.attach(path, text, text.len() as u64))
+    }
+
+    pub fn remove_table(self, table: &str) {
+        self.script.update(|script| *script = edit::remove_table(script, table));
+    }
+
+    /// A span of the script as the editor counts it.
+    pub fn editor_range(self, span: Span) -> (usize, usize) {
+        let script = self.script.read_untracked();
+        let position = |offset| script.get(..offset).unwrap_or(&script).encode_utf16().count();
+        (position(span.start), position(span.end))
+    }
+
+    pub fn select_in_editor(self, span: Span) {
+        let (from, to) = self.editor_range(span);
+        self.editor.get_untracked().into_iter().for_each(|editor| editor.select(from, to));
+    }
+}

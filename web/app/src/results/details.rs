@@ -1,0 +1,64 @@
+//! What the selected operator does and, for a join, how Spark came to choose it.
+
+use crate::runner::Runner;
+use leptos::prelude::*;
+use whyjoin_core::advice::{Consideration, Estimate, Operator, counted};
+use whyjoin_core::plan::decision::Verdict;
+
+#[component]
+pub fn Details(operator: Operator) -> impl IntoView {
+    let runner: Runner = expect_context();
+    let Operator { id, name, explanation, facts, estimate, decision, inputs, .. } = operator;
+    let fact = |(label, text): (&'static str, String)| view! { <dt>{label}</dt> <dd><code>{text}</code></dd> };
+    let measured = move || {
+        let rows = *runner.current()?.operator_rows.get(&id)?;
+        Some(view! { <dt>"Measured"</dt> <dd>{counted(rows, "row")}</dd> })
+    };
+    let estimates = match decision.is_empty() {
+        true => vec![("Output", estimate)],
+        false => ["Left side", "Right side"].into_iter().zip(inputs.into_iter().map(|input| input.estimate)).collect(),
+    };
+    let decision = (!decision.is_empty()).then(|| {
+        view! {
+            <h3>"Why this join"</h3>
+            <ol class="decision">{decision.into_iter().map(consideration).collect_view()}</ol>
+        }
+    });
+    view! {
+        <aside class="details" aria-label="Selected operator">
+            <h2>{name}</h2>
+            <p>{explanation}</p>
+            <dl>{facts.into_iter().map(fact).collect_view()} {measured}</dl>
+            {decision}
+            <h3>"Spark's estimate"</h3>
+            {estimates.into_iter().map(estimate_steps).collect_view()}
+        </aside>
+    }
+}
+
+fn consideration(Consideration { title, verdict, reasons, settings }: Consideration) -> impl IntoView {
+    let (class, mark, status) = match verdict {
+        Verdict::Chosen => ("chosen", "✓", "Chosen"),
+        Verdict::Rejected => ("rejected", "✕", "Rejected"),
+        Verdict::NotReached => ("skipped", "–", "Not reached"),
+    };
+    let aside = (verdict == Verdict::NotReached).then_some(": not reached");
+    view! {
+        <li class=class>
+            <span class="mark" role="img" aria-label=status>{mark}</span>
+            <strong>{title}</strong>
+            {aside}
+            {reasons.into_iter().map(|reason| view! { <p>{reason}</p> }).collect_view()}
+            {settings.into_iter().map(|key| view! { <code>{key}</code> }).collect_view()}
+        </li>
+    }
+}
+
+fn estimate_steps((label, estimate): (&'static str, Estimate)) -> impl IntoView {
+    view! {
+        <details class="estimate">
+            <summary>{label} <strong>{estimate.size}</strong></summary>
+            <ol>{estimate.steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol>
+        </details>
+    }
+}

@@ -1,0 +1,40 @@
+use crate::model::Model;
+use leptos::prelude::*;
+use whyjoin_core::diagnostic::{Diagnostic, Place};
+
+/// Sets what a message has between backticks as code. It is all text: nothing is parsed as markup.
+pub fn with_code(text: &str) -> impl IntoView + use<> {
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => piece.to_owned().into_any(),
+        _ => view! { <code>{piece.to_owned()}</code> }.into_any(),
+    };
+    text.split('`').enumerate().map(piece).collect_view()
+}
+
+pub fn problem_text(error: &Diagnostic) -> impl IntoView + use<> {
+    with_code(&format!("{} {}", error.message, error.help.as_deref().unwrap_or_default()))
+}
+
+/// An error with its place, which leads into the editor if it is in the script.
+#[component]
+pub fn Problem(error: Diagnostic) -> impl IntoView {
+    let model: Model = expect_context();
+    let text = problem_text(&error);
+    let class = error.class.clone().map(|class| view! { <code>{class}</code> });
+    let place = move || {
+        let words = error.place_in_words(&model.script.read())?;
+        Some(match error.place {
+            Some(Place::Script(span)) => {
+                view! { <button class="link" on:click=move |_| model.select_in_editor(span)>{words}</button> }
+                    .into_any()
+            }
+            _ => view! { <span>{words}</span> }.into_any(),
+        })
+    };
+    view! {
+        <div class="problem" role="alert">
+            <p>{text}</p>
+            <p class="place">{place} {class}</p>
+        </div>
+    }
+}

@@ -1,0 +1,110 @@
+//! Starts, follows and stops a run in the Web Worker.
+
+use crate::model::Model;
+use js_sys::Array;
+use leptos::prelude::*;
+use std::sync::Arc;
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, Worker};
+use whyjoin_core::advice::{RunReply, RunSummary};
+use whyjoin_core::diagnostic::Diagnostic;
+
+#[derive(Clone, PartialEq)]
+pub enum RunState {
+    Idle,
+    /// The share of the work that is done.
+    Running(f64),
+    Done(Arc<RunSummary>),
+    Failed(Diagnostic),
+}
+
+#[derive(Clone, Copy)]
+pub struct Runner {
+    pub state: RwSignal<RunState>,
+    /// Whether the script or a file has changed since the run started.
+    pub is_stale: Memo<bool>,
+    started_at: RwSignal<u64>,
+    revision: Memo<u64>,
+    worker: StoredValue<Option<Worker>, LocalStorage>,
+    model: Model,
+}
+
+impl Runner {
+    pub fn new(model: Model) -> Self {
+        let revision = Memo::new(move |before: Option<&u64>| {
+            model.script.track();
+            model.files.track();
+            before.map_or(0, |before| before + 1)
+        });
+        let started_at = RwSignal::new(0);
+        let is_stale = Memo::new(move |_| revision.get() != started_at.get());
+        Self {
+            state: RwSignal::new(RunState::Idle),
+            is_stale,
+            started_at,
+            revision,
+            worker: StoredValue::new_local(None),
+            model,
+        }
+    }
+
+    pub fn is_running(self) -> bool {
+        matches!(*self.state.read(), RunState::Running(_))
+    }
+
+    /// The last result, if it is of the plan on screen.
+    pub fn current(self) -> Option<Arc<RunSummary>> {
+        match &*self.state.read() {
+            RunState::Done(summary) if !self.is_stale.get() => Some(summary.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn run(self) {
+        self.started_at.set(self.revision.get_untracked());
+        self.state.set(RunState::Running(0.0));
+        let script = self.model.script.get_untracked();
+        let file =
+            |(path, text, size): (&str, &str, u64)| Array::of3(&path.into(), &text.into(), &(size as f64).into());
+        let files: Array = self.model.files.read_untracked().iter().map(file).collect();
+        if self.worker().and_then(|worker| worker.post_message(&Array::of2(&script.into(), &files))).is_err() {
+            self.fail();
+        }
+    }
+
+    /// The worker hears nothing while it computes, so it is ended, and the next run starts another.
+    pub fn stop(self) {
+        self.worker.write_value().take().into_iter().for_each(|worker| worker.terminate());
+        self.state.set(RunState::Idle);
+    }
+
+    fn fail(self) {
+        self.stop();
+        let error = Diagnostic::new("The run's worker could not start, or ran out of memory.");
+        self.state.set(RunState::Failed(
+            error.with_help("Your script and files are unchanged. Try again, or with smaller files."),
+        ));
+    }
+
+    fn worker(self) -> Result<Worker, JsValue> {
+        if let Some(worker) = self.worker.get_value() {
+            return Ok(worker);
+        }
+        let worker = self.model.host.read_value().create_worker()?;
+        let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| self.receive(&event.data()));
+        worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+        worker.set_onerror(Some(Closure::<dyn Fn()>::new(move || self.fail()).into_js_value().unchecked_ref()));
+        self.worker.set_value(Some(worker.clone()));
+        Ok(worker)
+    }
+
+    fn receive(self, message: &JsValue) {
+        let reply = message.as_string().and_then(|json| serde_json::from_str::<RunReply>(&json).ok());
+        match (message.as_f64(), reply) {
+            (Some(share), _) => self.state.set(RunState::Running(share)),
+            (_, Some(Ok(summary))) => self.state.set(RunState::Done(Arc::new(summary))),
+            (_, Some(Err(error))) => self.state.set(RunState::Failed(error)),
+            _ => self.fail(),
+        }
+    }
+}

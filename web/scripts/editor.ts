@@ -1,0 +1,93 @@
+// The CodeMirror editor for the scenario. The page owns the text; this shows it and reports edits.
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { Annotation, Compartment, Transaction } from "@codemirror/state";
+import type { ViewUpdate } from "@codemirror/view";
+import { Decoration, EditorView, keymap, lineNumbers, MatchDecorator, ViewPlugin } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { completionSources, spark, type Vocabulary } from "./completion.ts";
+
+const fromPage = Annotation.define<true>();
+
+const highlighting = HighlightStyle.define([
+  { tag: [tags.keyword, tags.bool, tags.null], class: "sql-keyword" },
+  { tag: tags.typeName, class: "sql-type" },
+  { tag: [tags.string, tags.number], class: "sql-literal" },
+  { tag: tags.comment, class: "sql-comment" },
+]);
+
+// To the SQL grammar a hint is a comment, and it should not look like one.
+const hintMarks = new MatchDecorator({ regexp: /\/\*\+.*?\*\//g, decoration: Decoration.mark({ class: "sql-hint" }) });
+const hintHighlighting = ViewPlugin.define(
+  (view) => ({
+    marks: hintMarks.createDeco(view),
+    update(update: ViewUpdate): void {
+      this.marks = hintMarks.updateDeco(update, this.marks);
+    },
+  }),
+  { decorations: (plugin) => plugin.marks },
+);
+
+export class Editor {
+  private readonly view: EditorView;
+  private readonly completion = new Compartment();
+  private isFilled = false;
+
+  constructor(parent: HTMLElement, onChange: (text: string) => void) {
+    this.view = new EditorView({
+      parent,
+      extensions: [
+        spark.language,
+        syntaxHighlighting(highlighting),
+        hintHighlighting,
+        lineNumbers(),
+        history(),
+        bracketMatching(),
+        closeBrackets(),
+        this.completion.of([]),
+        keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": "SQL script" }),
+        EditorView.updateListener.of((update) => {
+          if (update.docChanged && !update.transactions.some((change) => change.annotation(fromPage))) {
+            onChange(update.state.doc.toString());
+          }
+        }),
+      ],
+    });
+  }
+
+  /** Replaces only what differs, so that the cursor stays and the change can be undone. */
+  setText(text: string): void {
+    const old = this.view.state.doc.toString();
+    if (old === text) return;
+    const shorter = Math.min(old.length, text.length);
+    let from = 0;
+    while (from < shorter && old[from] === text[from]) from++;
+    let tail = 0;
+    while (tail < shorter - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    this.view.dispatch({
+      changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
+      annotations: [fromPage.of(true), Transaction.addToHistory.of(this.isFilled)],
+    });
+    this.isFilled = true;
+  }
+
+  setVocabulary(json: string): void {
+    const override = completionSources(JSON.parse(json) as Vocabulary);
+    this.view.dispatch({ effects: this.completion.reconfigure(autocompletion({ override, icons: false })) });
+  }
+
+  /** Underlines a range, or nothing if there is no message. */
+  setError(from: number, to: number, message?: string): void {
+    const errors = message === undefined ? [] : [{ from, to, message, severity: "error" as const }];
+    this.view.dispatch(setDiagnostics(this.view.state, errors));
+  }
+
+  select(from: number, to: number): void {
+    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+    this.view.focus();
+  }
+}

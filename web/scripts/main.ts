@@ -1,0 +1,17 @@
+// Starts the page. The editor is a chunk of its own, so that the first plan does not wait for it.
+import init, { start } from "../generated/app.js";
+import "../styles/main.css";
+import type { Editor } from "./editor.ts";
+
+const editorModule = import("./editor.ts");
+
+await init({ module_or_path: new URL("app_bg.wasm", import.meta.url) });
+document.getElementById("loading")?.remove();
+start({
+  async createEditor(parent: HTMLElement, onChange: (text: string) => void): Promise<Editor> {
+    return new (await editorModule).Editor(parent, onChange);
+  },
+  createWorker(): Worker {
+    return new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  },
+});
