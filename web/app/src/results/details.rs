@@ -57,7 +57,7 @@ fn consideration(Consideration { title, verdict, reasons, settings }: Considerat
 fn estimate_steps((label, estimate): (&'static str, Estimate)) -> impl IntoView {
     view! {
         <details class="estimate">
-            <summary>{label} <strong>{estimate.size}</strong></summary>
+            <summary>{label} <strong class="size">{estimate.size}</strong></summary>
             <ol>{estimate.steps.into_iter().map(|step| view! { <li>{step}</li> }).collect_view()}</ol>
         </details>
     }
