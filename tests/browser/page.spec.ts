@@ -141,7 +141,7 @@ test("a pasted or dropped CSV becomes a table, and its cells stay text", async (
   });
   await editor(page).dispatchEvent("drop", { dataTransfer });
   await expect(page.getByRole("article", { name: "agent_list" })).toBeVisible();
-  expect(await run(page)).toEqual([["007", "Zoë", "007", "<img src=x onerror=alert(1)>"]]);
+  expect(await run(page)).toEqual([["007", "<img src=x onerror=alert(1)>", "007", "Zoë"]]);
 });
 
 test("a UTF-16 file is read, and a broken one is refused with its line", async ({ page }) => {

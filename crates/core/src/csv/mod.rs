@@ -14,7 +14,6 @@ pub use reader::{Row, Rows};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::Table;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The files that a scenario's `path` options can name.
@@ -25,28 +24,40 @@ pub trait Files {
     fn text(&self, path: &str) -> Result<Rc<str>>;
 }
 
-/// Files held in memory, as in the page.
+/// Files held in memory, as in the page, in the order in which they came.
 #[derive(Clone, Debug, Default)]
-pub struct MemoryFiles(BTreeMap<String, (Rc<str>, u64)>);
+pub struct MemoryFiles(Vec<MemoryFile>);
+
+#[derive(Clone, Debug)]
+struct MemoryFile {
+    path: String,
+    text: Rc<str>,
+    stored_size: u64,
+}
 
 impl MemoryFiles {
     pub fn insert(&mut self, path: &str, text: &str, stored_size: u64) {
-        self.0.insert(path.to_owned(), (text.into(), stored_size));
+        self.0.retain(|file| file.path != path);
+        self.0.push(MemoryFile { path: path.to_owned(), text: text.into(), stored_size });
     }
 
     /// Each file's path, text and stored size.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, u64)> {
-        self.0.iter().map(|(path, (text, size))| (&**path, &**text, *size))
+        self.0.iter().map(|file| (&*file.path, &*file.text, file.stored_size))
+    }
+
+    fn find(&self, path: &str) -> Option<&MemoryFile> {
+        self.0.iter().find(|file| file.path == path)
     }
 }
 
 impl Files for MemoryFiles {
     fn size(&self, path: &str) -> Option<u64> {
-        self.0.get(path).map(|(_, size)| *size)
+        self.find(path).map(|file| file.stored_size)
     }
 
     fn text(&self, path: &str) -> Result<Rc<str>> {
-        self.0.get(path).map(|(text, _)| text.clone()).ok_or_else(|| missing_file(path))
+        self.find(path).map(|file| file.text.clone()).ok_or_else(|| missing_file(path))
     }
 }
 
