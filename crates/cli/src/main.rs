@@ -14,6 +14,7 @@ use whyjoin_core::exec::{Outcome, Run};
 use whyjoin_core::explain::Mode;
 use whyjoin_core::pipeline::plan_query;
 use whyjoin_core::scenario::Scenario;
+use whyjoin_core::settings::Version;
 
 /// Predicts Apache Spark's plan for a join, and runs the join on CSV files.
 #[derive(Parser)]
@@ -45,8 +46,8 @@ struct Input {
     /// A Spark SQL script, or - for standard input. CSV paths are relative to its folder
     file: PathBuf,
     /// The Spark version to plan for
-    #[arg(long, default_value = "3.5", value_parser = ["3.5", "4.3"])]
-    spark: String,
+    #[arg(long, default_value = "3.5", value_parser = PossibleValuesParser::new(Version::ALL.map(Version::name)).map(|name| Version::named(&name).unwrap_or_default()))]
+    spark: Version,
     /// Which of the script's queries, counted from 1 [default: the last]
     #[arg(long, value_name = "N")]
     query: Option<usize>,
@@ -75,12 +76,9 @@ fn main() -> ExitCode {
 }
 
 fn execute(command: &Command, input: &Input, script: &str) -> Result<()> {
-    if input.spark != "3.5" {
-        return Err(Diagnostic::not_modelled(format!("Spark {}", input.spark)).with_help("Use --spark 3.5."));
-    }
     let files = Folder::beside(&input.file);
-    let planned = plan_query(&Scenario::read(script, &files)?, input.query)?;
-    report::note_unknown_sizes(&planned);
+    let planned = plan_query(&Scenario::read(script, input.spark, &files)?, input.query)?;
+    report::print_notes(&planned);
     let written = match command {
         Command::Explain { mode, .. } => io::stdout().write_all(planned.explain(*mode).as_bytes()),
         Command::Run { .. } => write_csv(&Run::start(&planned, &files).finish()?),

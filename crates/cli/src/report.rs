@@ -29,7 +29,7 @@ pub fn render(error: &Diagnostic, file: &Path, script: &str) -> String {
     text
 }
 
-pub fn note_unknown_sizes(planned: &Planned) {
+pub fn print_notes(planned: &Planned) {
     for note in planned.notes() {
         eprintln!("note: {note}");
     }

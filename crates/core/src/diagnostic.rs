@@ -31,6 +31,19 @@ pub enum Place {
     File { name: String, line: u64, column: Option<usize> },
 }
 
+/// Something that the page can ask for, and then add to the script.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Remedy {
+    /// With the types of its arguments.
+    DeclareFunction {
+        name: String,
+        parameters: Vec<String>,
+    },
+    SetVariable {
+        name: String,
+    },
+}
+
 /// Boxed, so that a `Result` in a kernel's inner loop stays small.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic(Box<Details>);
@@ -42,11 +55,12 @@ pub struct Details {
     pub message: String,
     pub help: Option<String>,
     pub place: Option<Place>,
+    pub remedy: Option<Remedy>,
 }
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { class: None, message: message.into(), help: None, place: None }))
+        Self(Box::new(Details { class: None, message: message.into(), help: None, place: None, remedy: None }))
     }
 
     pub fn spark(class: &str, message: impl Into<String>) -> Self {
@@ -77,6 +91,19 @@ impl Diagnostic {
 
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
+        self
+    }
+
+    pub fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
+    /// Moves a place in the script.
+    pub fn relocated(mut self, relocate: impl Fn(usize) -> usize) -> Self {
+        if let Some(Place::Script(span)) = &mut self.0.place {
+            *span = Span { start: relocate(span.start), end: relocate(span.end) };
+        }
         self
     }
 

@@ -1,27 +1,30 @@
 //! Scenario in, plan and decisions out.
 
-use crate::analyzer::analyze;
+use crate::analyzer::{Analyzed, analyze};
 use crate::csv::Files;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::estimate::{Derivation, derivation};
 use crate::explain::{Mode, explain};
-use crate::optimizer::{Context, Optimized, optimize};
-use crate::plan::{Ids, Logical, PhysicalQuery, Plan, Tree};
+use crate::optimizer::{Optimized, optimize};
+use crate::plan::{Ids, PhysicalQuery, Plan, Tree};
 use crate::planner::Planner;
-use crate::scenario::{Scenario, ScenarioQuery};
-use crate::settings::Settings;
+use crate::scenario::{Scenario, ScenarioQuery, Substitutions};
+use crate::settings::{Settings, Version};
 use crate::value::bytes::plain_size;
 use itertools::Itertools;
 
 /// One query, as Spark would plan it.
 pub struct Planned {
+    pub analyzed: Analyzed,
     pub optimized: Optimized,
     pub physical: PhysicalQuery,
     pub settings: Settings,
+    pub substitutions: Substitutions,
 }
 
 /// Plans the last query of a script.
-pub fn plan(script: &str, files: &dyn Files) -> Result<Planned> {
-    plan_query(&Scenario::read(script, files)?, None)
+pub fn plan(script: &str, version: Version, files: &dyn Files) -> Result<Planned> {
+    plan_query(&Scenario::read(script, version, files)?, None)
 }
 
 /// Plans the query with this number, counted from 1, or else the last.
@@ -36,11 +39,18 @@ pub fn plan_query(scenario: &Scenario, number: Option<usize>) -> Result<Planned>
         })?;
     let (settings, ids) = (&session.settings, &Ids::default());
     let plan = || {
-        let optimized = optimize(&analyze(query, session, ids)?, &Context { settings, ids })?;
-        let physical = Planner { settings, ids }.plan_query(&optimized.plan)?;
-        Ok(Planned { optimized, physical, settings: settings.clone() })
+        let analyzed = analyze(query, session, ids)?;
+        let optimized = optimize(&analyzed.plan, settings, ids)?;
+        let physical = Planner::new(settings, ids).plan_query(&optimized.plan)?;
+        Ok(Planned {
+            analyzed,
+            optimized,
+            physical,
+            settings: settings.clone(),
+            substitutions: scenario.substitutions.clone(),
+        })
     };
-    plan().map_err(|error: Diagnostic| error.at(*head))
+    plan().map_err(|error: Diagnostic| scenario.substitutions.locate(error.at(*head)))
 }
 
 impl Planned {
@@ -48,16 +58,23 @@ impl Planned {
         explain(&self.optimized.plan, &self.physical, &self.settings, mode)
     }
 
-    /// A sentence for each table whose size the plan had to assume.
+    /// A sentence for each hint that has no effect, and for each table whose size Spark does not know.
     pub fn notes(&self) -> Vec<String> {
-        let assumed = plain_size(&self.settings.unknown_size.unsigned_abs().into());
-        let note = |node: &Plan| match node.op() {
-            Logical::Relation { table, .. } if table.size().is_none() => Some(format!(
-                "`{}` has no totalSize, so it is planned as a table of unknown size: {assumed}.",
-                table.name
-            )),
-            _ => None,
+        let hints = self
+            .analyzed
+            .ignored_hints
+            .iter()
+            .map(|note| format!("{} {}", note.message, note.help.as_deref().unwrap_or_default()));
+        let unknown_size = |node: &Plan| {
+            let table = &node.as_relation()?.table;
+            let Derivation::UnknownTable(assumed) = derivation(node, &self.settings) else { return None };
+            let why = if table.size().is_some() { "is partitioned and was never analyzed" } else { "has no totalSize" };
+            Some(format!(
+                "`{}` {why}, so it is planned as a table of unknown size: {}.",
+                table.name,
+                plain_size(&assumed.into())
+            ))
         };
-        self.optimized.plan.nodes().filter_map(note).unique().collect()
+        hints.chain(self.optimized.plan.nodes().filter_map(unknown_size)).unique().collect()
     }
 }

@@ -4,7 +4,7 @@ use super::Consideration;
 use super::estimates::side_names;
 use crate::estimate;
 use crate::plan::decision::{Basis, Candidate, Evidence, Verdict};
-use crate::plan::{JoinExec, JoinStrategy, JoinType, Logical, PhysicalPlan, Side, Sides, Tree};
+use crate::plan::{JoinExec, JoinStrategy, JoinType, PhysicalPlan, Side, Sides, Tree};
 use crate::settings::{Settings, keys};
 use crate::value::bytes::plain_size;
 use itertools::Itertools;
@@ -29,6 +29,8 @@ pub(super) fn join_type_name(join_type: JoinType) -> &'static str {
         JoinType::FullOuter => "full outer",
         JoinType::LeftSemi => "left semi",
         JoinType::LeftAnti => "left anti",
+        JoinType::Existence => "existence",
+        JoinType::LeftSingle => "left single",
     }
 }
 
@@ -147,6 +149,13 @@ impl<'a> Words<'a> {
             Evidence::EquiKeys(false) => "the condition does not equate the two sides, so there is no key".to_owned(),
             Evidence::InnerJoin(true) => "it serves any inner join".to_owned(),
             Evidence::InnerJoin(false) => format!("it serves only inner joins, and this one is {join_type}"),
+            Evidence::NullAware => format!(
+                "NOT IN must know whether any key of {} is null, however large that side is",
+                names[Side::Right]
+            ),
+            Evidence::NeedsSingleMatch => {
+                "a scalar subquery must notice a second match, which sort-merge cannot".to_owned()
+            }
             Evidence::NothingElse => "nothing else applies, so one side is broadcast however large it is".to_owned(),
         }
     }
@@ -154,11 +163,7 @@ impl<'a> Words<'a> {
     /// The size of a side's table before any column is dropped, if it reads just one.
     fn table_size(&self, side: Side) -> Option<BigUint> {
         let leaves = self.node.origin().side(side).nodes().filter(|node| node.children().is_empty());
-        if let Logical::Relation { table, .. } = leaves.exactly_one().ok()?.op() {
-            table.size().map(Into::into)
-        } else {
-            None
-        }
+        leaves.exactly_one().ok()?.as_relation()?.table.size().map(Into::into)
     }
 
     /// The one fact that settled this join.
@@ -170,6 +175,7 @@ impl<'a> Words<'a> {
             Evidence::Broadcastable { side, .. } | Evidence::FitsPartitionHashTables { side, .. } => {
                 Some(*side) == chosen.build
             }
+            Evidence::NullAware => true,
             _ => false,
         };
         let has_keys = decision.candidates.iter().all(|candidate| candidate.evidence != [Evidence::EquiKeys(false)]);

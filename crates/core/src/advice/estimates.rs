@@ -8,7 +8,8 @@ use crate::value::bytes::plain_size;
 
 pub(super) fn tables_in(plan: &Plan) -> Vec<String> {
     let name = |leaf: &Plan| match leaf.op() {
-        Logical::Relation { table, .. } => table.name.clone(),
+        Logical::Relation(relation) => relation.table.name.clone(),
+        Logical::Range(_) => "the range".to_owned(),
         _ => "the literal rows".to_owned(),
     };
     plan.nodes().filter(|node| node.children().is_empty()).map(name).collect()
@@ -16,10 +17,17 @@ pub(super) fn tables_in(plan: &Plan) -> Vec<String> {
 
 /// What to call each side of a join in a sentence.
 pub(super) fn side_names(join: &Plan) -> Sides<String> {
+    let combined = |side| {
+        if join.side(side).nodes().find(|node| node.children().len() > 1).is_some_and(Plan::is_union) {
+            "union"
+        } else {
+            "join"
+        }
+    };
     let names = Sides::from_fn(|side| match &tables_in(join.side(side))[..] {
         [table] => table.clone(),
-        few @ ([_, _] | [_, _, _]) => format!("the join of {}", listed(few)),
-        many => format!("the join of {} tables", many.len()),
+        few @ ([_, _] | [_, _, _]) => format!("the {} of {}", combined(side), listed(few)),
+        many => format!("the {} of {} tables", combined(side), many.len()),
     });
     let is_ambiguous = names[Side::Left] == names[Side::Right];
     Sides::from_fn(
@@ -46,9 +54,11 @@ pub(super) fn steps(plan: &Plan, settings: &Settings) -> Vec<String> {
             format!("{} × {width} bytes = {result}.", counted(rows as usize, "row"))
         }
         (_, Logical::Filter(_)) => return after_input(Some("A filter does not shrink the estimate.".to_owned())),
-        (Derivation::Scaled { from_width, to_width }, _) if from_width != to_width => {
-            return after_input(Some(format!("× {to_width}/{from_width} of the row's width = {result}.")));
+        (Derivation::Scaled { from_width, to_width, copies }, _) if from_width != to_width || copies > 1 => {
+            let copies = if copies > 1 { format!(" × {copies} copies") } else { String::new() };
+            return after_input(Some(format!("× {to_width}/{from_width} of the row's width{copies} = {result}.")));
         }
+        (Derivation::Sum, Logical::Union) => format!("A union adds its inputs: {} = {result}.", inputs(" + ")),
         (Derivation::Sum, _) => {
             format!("One side has unique keys, so Spark adds the sides: {} = {result}.", inputs(" + "))
         }

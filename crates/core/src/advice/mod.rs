@@ -11,6 +11,7 @@ use crate::pipeline::Planned;
 use crate::plan::decision::Verdict;
 use crate::plan::{Physical, PhysicalPlan, Tree};
 use crate::value::bytes::plain_size;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -89,11 +90,16 @@ pub fn report(planned: &Planned) -> Report {
 }
 
 fn describe(node: &PhysicalPlan, planned: &Planned) -> Operator {
-    let subqueries: Vec<_> = node.subqueries().into_iter().map(|(id, _)| planned.physical.subquery(id)).collect();
+    let subqueries: Vec<_> = node
+        .subqueries()
+        .into_iter()
+        .unique_by(|subquery| subquery.id)
+        .map(|subquery| planned.physical.subquery(subquery.id))
+        .collect();
     let role = match node.op() {
         Physical::Join(_) => Role::Join,
         Physical::Exchange { .. } => Role::Shuffle,
-        Physical::BroadcastExchange(_) => Role::Broadcast,
+        Physical::BroadcastExchange { .. } => Role::Broadcast,
         Physical::Project(_) | Physical::Filter(_) | Physical::ColumnarToRow if subqueries.is_empty() => Role::Minor,
         _ if node.children().is_empty() => Role::Source,
         _ => Role::Other,

@@ -4,8 +4,8 @@ use super::counted;
 use super::decisions::join_type_name;
 use super::estimates::{side_names, tables_in};
 use crate::plan::{
-    AggregateExec, AggregateFunction, AggregateMode, BucketUse, Expr, FileScan, JoinExec, JoinStrategy, Notation,
-    Partitioning, Physical, PhysicalPlan, Readable, ShuffleOrigin, Side, SortOrder,
+    AggregateExec, AggregateMode, BucketUse, Expr, FileScan, JoinExec, JoinStrategy, Notation, Partitioning, Physical,
+    PhysicalPlan, Readable, ShuffleOrigin, Side, SortOrder, Tree,
 };
 use itertools::Itertools;
 
@@ -40,15 +40,19 @@ pub(super) fn wording(node: &PhysicalPlan) -> Wording {
         Physical::LocalTableScan { rows, .. } if rows.is_empty() => {
             words("no rows", "The optimizer proved that no row can come out here, so nothing is read.")
         }
-        Physical::LocalTableScan { rows, .. } => words(counted(rows.len(), "row"), "Gives rows that are written in the query."),
+        Physical::LocalTableScan { rows, .. } => {
+            words(counted(rows.len(), "row"), "Gives rows that are written in the query.")
+        }
         Physical::OneRow => words("1 row", "Gives the one empty row on which a SELECT without FROM is evaluated."),
-        Physical::ColumnarToRow => words("batches to rows", "Turns the file's column batches into rows for the operators above."),
+        Physical::ColumnarToRow => {
+            words("batches to rows", "Turns the file's column batches into rows for the operators above.")
+        }
         Physical::Project(items) => words(
             counted(items.len(), "column"),
             "Keeps and computes columns. Narrower rows make Spark's estimate smaller, and every shuffle above cheaper.",
         )
         .with("Columns", Readable.list(items)),
-        Physical::Filter(condition) if condition.has_subquery() => words(
+        Physical::Filter(condition) if condition.nodes().any(|node| node.calls(&["_might_contain"])) => words(
             "with a Bloom filter",
             "Spark added a Bloom filter, built from the keys of the join's small, filtered side. It drops most rows \
              that cannot match before they are shuffled.",
@@ -61,18 +65,51 @@ pub(super) fn wording(node: &PhysicalPlan) -> Wording {
         .with("Condition", Readable.expression(condition)),
         Physical::Join(join) => join_wording(node, join),
         Physical::Aggregate(step) => aggregate(step),
-        Physical::Generate(generate) => words(format!("explode to {}", generate.element.name), "Repeats each row once for every element of an array.")
-            .with("Array", Readable.expression(&generate.array)),
+        Physical::Generate(generate) => {
+            words(Readable.expression(&generate.generator), "Repeats each row once for every value that this gives.")
+        }
+        Physical::Range(range, _) => words(rows(&range.rows()), "Generates consecutive numbers."),
+        Physical::Union { .. } => words(
+            counted(node.children().len(), "input"),
+            "Puts the partitions of its inputs side by side. No row moves.",
+        ),
+        Physical::Expand(expand) => words(
+            format!("{} of each row", counted(expand.projections.len(), "version")),
+            "Repeats each row once for every grouping set, or for every DISTINCT aggregate. The shuffle above carries all the copies.",
+        ),
+        Physical::Window(window) => words(
+            if window.partition.is_empty() {
+                "over all rows".to_owned()
+            } else {
+                format!("by {}", Readable.list(&window.partition))
+            },
+            "Computes window functions. All rows of one window partition must be in one task, and sorted.",
+        )
+        .with(
+            "Functions",
+            Readable.list(&window.items.iter().map(|item| item.unaliased().args()[0].clone()).collect_vec()),
+        )
+        .with("Order", sort_keys(&window.orders)),
+        Physical::WindowGroupLimit(limit, _) => words(
+            format!("ranks up to {}", limit.limit),
+            "Drops early the rows whose rank is too low to pass the filter above the window.",
+        ),
+        Physical::PythonEval(python) => words(
+            Readable.list(&python.calls),
+            "Sends every row to a Python worker and back. The optimizer cannot see inside the function.",
+        ),
         Physical::Sort { orders, global } => words(
             format!("by {}", sort_keys(orders)),
             match global {
-                true => "Sorts each partition. The partitions hold consecutive ranges, so the whole result is in order.",
-                false => "Sorts each partition on its own, for the operator above. What does not fit in memory spills to disk.",
+                true => {
+                    "Sorts each partition. The partitions hold consecutive ranges, so the whole result is in order."
+                }
+                false => "Sorts each partition on its own. What does not fit in memory spills to disk.",
             },
         )
         .with("Order", sort_keys(orders)),
         Physical::Exchange { partitioning, origin } => exchange(partitioning, *origin),
-        Physical::BroadcastExchange(keys) => words(
+        Physical::BroadcastExchange { keys, .. } => words(
             "to every executor",
             "Collects all of these rows on the driver, then sends a copy to every executor. They must fit in the \
              memory of both.",
@@ -86,9 +123,15 @@ pub(super) fn wording(node: &PhysicalPlan) -> Wording {
             format!("to {}", counted(*partitions, "partition")),
             "Merges partitions without a shuffle. The whole stage below then runs in that many tasks.",
         ),
-        Physical::LocalLimit(limit) => words(format!("{} each", rows(limit)), "Stops each partition after this many rows."),
-        Physical::GlobalLimit(limit) => words(rows(limit), "Keeps this many rows in all, which takes a single partition."),
-        Physical::CollectLimit(limit) => words(rows(limit), "Runs partitions a few at a time until the driver has this many rows."),
+        Physical::LocalLimit(limit) => {
+            words(format!("{} each", rows(limit)), "Stops each partition after this many rows.")
+        }
+        Physical::GlobalLimit { limit, .. } => {
+            words(rows(limit), "Keeps this many rows in all, which takes a single partition.")
+        }
+        Physical::CollectLimit { limit, .. } => {
+            words(rows(limit), "Runs partitions a few at a time until the driver has this many rows.")
+        }
         Physical::TakeOrdered { limit, orders, .. } => words(
             format!("first {}", rows(limit)),
             "Keeps the first rows of each partition and merges those, which avoids a full sort.",
@@ -122,6 +165,7 @@ fn file_scan(scan: &FileScan) -> Wording {
     )
     .with("Columns", scan.columns.iter().map(|column| &column.name).join(", "))
     .with("Filters", Readable.list(&scan.data_filters))
+    .with("Partitions", Readable.list(&scan.partition_filters))
 }
 
 fn join_wording(node: &PhysicalPlan, join: &JoinExec) -> Wording {
@@ -157,9 +201,10 @@ fn join_wording(node: &PhysicalPlan, join: &JoinExec) -> Wording {
 
 fn aggregate(step: &AggregateExec) -> Wording {
     let calls = step.calls.iter().filter_map(Expr::as_aggregate).collect_vec();
-    let is_final = step.clustering.is_some() && calls.iter().all(|call| call.mode == AggregateMode::Final);
+    let is_final = step.clustering.is_some()
+        && calls.iter().all(|call| matches!(call.mode, AggregateMode::Final | AggregateMode::Complete));
     let explanation = match () {
-        _ if calls.iter().any(|call| call.function == AggregateFunction::BloomFilter) => {
+        _ if calls.iter().any(|call| call.function.is(&["_bloom_filter"])) => {
             "Builds a Bloom filter of these join keys, with which the other side drops rows before its shuffle."
         }
         _ if is_final => "Merges the partial results of each group into one row.",
@@ -183,7 +228,7 @@ fn exchange(partitioning: &Partitioning, origin: ShuffleOrigin) -> Wording {
     let why = if origin == ShuffleOrigin::EnsureRequirements {
         "The operator above needs that"
     } else {
-        "A hint asked for it"
+        "The query asked for it"
     };
     let explanation = format!(
         "A shuffle: every row is written to disk and sent {how}. {why}. The next stage waits until it is done."

@@ -1,61 +1,173 @@
-//! Spark's implicit casts, outside ANSI mode. They decide what a join's keys really are.
+//! Spark's implicit casts. They decide what a join's keys really are.
 
+use super::datetime_arithmetic;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::{Expr, Function, Op, Parameter};
+use crate::plan::{Expr, Op, Tree};
 use crate::value::arithmetic::Arithmetic;
 use crate::value::decimal::{self, Exact};
-use crate::value::{Comparison, DataType, Value};
+use crate::value::{Comparison, DataType, EvalMode, Value};
 use itertools::Itertools;
+
+#[derive(Clone, Copy)]
+pub(super) struct Coercion {
+    pub ansi: bool,
+}
 
 pub(super) fn mismatch(message: String) -> Diagnostic {
     Diagnostic::spark("DATATYPE_MISMATCH", message)
 }
 
-/// A type that holds both without turning either into text or into a new decimal.
-fn tightest_type(a: &DataType, b: &DataType) -> Option<DataType> {
-    match (a, b) {
-        (DataType::Null, other) | (other, DataType::Null) => Some(other.clone()),
-        (DataType::Date, DataType::Timestamp) | (DataType::Timestamp, DataType::Date) => Some(DataType::Timestamp),
-        (DataType::Array { element: x, contains_null: m }, DataType::Array { element: y, contains_null: n }) => {
-            Some(DataType::Array { element: wider_of_kind(x, y)?.into(), contains_null: *m || *n })
+impl Coercion {
+    /// In ANSI mode, makes casts and arithmetic fail where they would give null or wrap around.
+    pub fn checked(self, expression: Expr) -> Expr {
+        let can_fail =
+            |node: &Expr| matches!(node.op(), Op::Cast | Op::Arithmetic(_) | Op::Negate) || node.calls(&["abs"]);
+        let check =
+            |node: &Expr| (can_fail(node) && node.mode() == EvalMode::Lenient).then(|| node.with_mode(EvalMode::Ansi));
+        if self.ansi { expression.transform_up(check) } else { expression }
+    }
+
+    /// A type that holds both without turning either into text or from text.
+    fn wider_of_kind(self, a: &DataType, b: &DataType) -> Option<DataType> {
+        use DataType::*;
+        Some(match (a, b) {
+            _ if a == b => a.clone(),
+            (Null, other) | (other, Null) => other.clone(),
+            (Date, Timestamp) | (Timestamp, Date) => Timestamp,
+            (Interval(a1, a2), Interval(b1, b2)) if a1.counts_months() == b1.counts_months() => {
+                Interval(*a1.min(b1), *a2.max(b2))
+            }
+            (Array { element: x, contains_null: m }, Array { element: y, contains_null: n }) => {
+                DataType::array_of(&self.wider_of_kind(x, y)?, *m || *n)
+            }
+            (Float, other) | (other, Float) if other.is_integral() && !self.ansi => Float,
+            _ if a.is_integral() && b.is_integral() => if a.widens_to(b) { b } else { a }.clone(),
+            _ if let (Some((p1, s1)), Some((p2, s2))) = (a.as_decimal(), b.as_decimal()) => {
+                decimal::bounded((p1 - s1).max(p2 - s2) + s1.max(s2), s1.max(s2))
+            }
+            _ => (a.is_numeric() && b.is_numeric()).then_some(Double)?,
+        })
+    }
+
+    pub fn common_type_of_kind(self, values: &[Expr]) -> Option<DataType> {
+        values.iter().try_fold(DataType::Null, |so_far, value| self.wider_of_kind(&so_far, value.data_type()))
+    }
+
+    /// What text is read as beside a value of another type.
+    fn text_beside(self, other: &DataType) -> Option<DataType> {
+        match other {
+            DataType::Null => Some(DataType::String),
+            _ if other.is_nested() || other.is_interval() => None,
+            _ if other.is_decimal() || (self.ansi && other.is_floating()) => Some(DataType::Double),
+            _ if self.ansi && other.is_integral() => Some(DataType::Long),
+            _ => Some(other.clone()),
         }
-        _ if a.is_decimal() && b.is_decimal() && a != b => None,
-        _ if a.widens_to(b) && (!a.is_decimal() || a == b) => Some(b.clone()),
-        _ if b.widens_to(a) && !b.is_decimal() => Some(a.clone()),
-        _ => None,
+    }
+
+    /// The widest of their types. Outside ANSI mode, text wins over numbers and dates.
+    pub fn common_type(self, values: &[Expr]) -> Result<DataType> {
+        let types = || values.iter().map(Expr::data_type);
+        let widen = |so_far: DataType, next: &DataType| match (&so_far, next) {
+            (DataType::String, other) | (other, DataType::String) if self.ansi => self.text_beside(other),
+            _ => self.wider_of_kind(&so_far, next),
+        };
+        let reads_as_text =
+            |t: &DataType| t.is_numeric() || t.is_datetime() || matches!(t, DataType::String | DataType::Null);
+        let common = match types().contains(&DataType::String) && !self.ansi {
+            true => types().all(reads_as_text).then_some(DataType::String),
+            false => types().try_fold(DataType::Null, widen),
+        };
+        let names = || types().unique().map(DataType::sql).join(" and ");
+        common.ok_or_else(|| match types().filter(|data_type| data_type.is_nested()).count() {
+            2.. => Diagnostic::not_modelled(format!("implicit casts between {}", names())),
+            _ => mismatch(format!("{} have no common type.", names())),
+        })
+    }
+
+    pub fn to_common_type(self, values: &[Expr]) -> Result<Vec<Expr>> {
+        let common = self.common_type(values)?;
+        Ok(values.iter().map(|value| value.cast(&common)).collect())
+    }
+
+    pub fn coalesce(self, values: Vec<Expr>) -> Result<Expr> {
+        Ok(Expr::new(Op::Coalesce, self.to_common_type(&values)?, self.common_type(&values)?))
+    }
+
+    pub fn comparison(self, comparison: Comparison, left: &Expr, right: &Expr) -> Result<Expr> {
+        use DataType::*;
+        let special = || {
+            special_comparison(comparison, left, right, false).or(special_comparison(
+                comparison.mirrored(),
+                right,
+                left,
+                true,
+            ))
+        };
+        let has_boolean = *left.data_type() == Boolean || *right.data_type() == Boolean;
+        if let Some(simpler) = special().filter(|_| !(self.ansi && has_boolean)) {
+            return Ok(simpler);
+        }
+        let (left, right) = (beside_decimal(left, right), beside_decimal(right, left));
+        let common = match (left.data_type(), right.data_type()) {
+            (String, other) | (other, String) => self.text_beside(other),
+            (a, b) if a != b && a.holds(|t| matches!(t, Struct(_))) && b.holds(|t| matches!(t, Struct(_))) => {
+                return Err(Diagnostic::not_modelled("a comparison of structs of different types"));
+            }
+            (a, b) => self.wider_of_kind(a, b),
+        };
+        match common.filter(DataType::is_orderable) {
+            Some(common) if common.is_nested() && common.holds(DataType::is_floating) => {
+                Err(Diagnostic::not_modelled("a comparison of arrays or structs that hold floating-point numbers"))
+            }
+            Some(common) => Ok(left.cast(&common).compare(comparison, &right.cast(&common))),
+            None => Err(mismatch(format!(
+                "{} cannot be compared with {}.",
+                left.data_type().sql(),
+                right.data_type().sql()
+            ))),
+        }
+    }
+
+    pub fn arithmetic(self, operator: Arithmetic, left: &Expr, right: &Expr) -> Result<Expr> {
+        if datetime_arithmetic::applies(left.data_type(), right.data_type()) {
+            return datetime_arithmetic::resolve(operator, left, right);
+        }
+        let as_number = |value: &Expr, other: &Expr| match (value.data_type(), other.data_type()) {
+            (DataType::Null, other) if other.is_numeric() => Ok(value.cast(other)),
+            (DataType::String, DataType::String) if self.ansi => {
+                Err(mismatch(format!("In ANSI mode `{}` does not take two strings.", operator.symbol())))
+            }
+            (DataType::String, other) if self.ansi && other.is_integral() => Ok(value.cast(&DataType::Long)),
+            _ => to_number(value),
+        };
+        let (left, right) = (as_number(left, right)?, as_number(right, left)?);
+        let (left, right) = (beside_decimal(&left, &right), beside_decimal(&right, &left));
+        let common = self.wider_of_kind(left.data_type(), right.data_type()).unwrap_or(DataType::Double);
+        let operand_type = match operator {
+            // Decimals keep their own types: the operator works out the result's.
+            _ if common.is_decimal() => return Ok(left.arithmetic(operator, &right)),
+            Arithmetic::Divide => DataType::Double,
+            Arithmetic::IntegralDivide if common.is_integral() => DataType::Long,
+            Arithmetic::IntegralDivide => return Err(mismatch("`div` takes integers or decimals.".to_owned())),
+            _ => common,
+        };
+        Ok(left.cast(&operand_type).arithmetic(operator, &right.cast(&operand_type)))
     }
 }
 
-fn wider_of_kind(a: &DataType, b: &DataType) -> Option<DataType> {
-    tightest_type(a, b).or_else(|| match (a.as_decimal(), b.as_decimal()) {
-        (Some((p1, s1)), Some((p2, s2))) => Some(decimal::bounded((p1 - s1).max(p2 - s2) + s1.max(s2), s1.max(s2))),
-        _ => (a.is_numeric() && b.is_numeric()).then_some(DataType::Double),
-    })
+/// Whether an argument of one type is taken for a parameter of another.
+pub(super) fn casts_implicitly(from: &DataType, to: &DataType) -> bool {
+    match (from, to) {
+        _ if from == to => true,
+        (DataType::Null, _) => true,
+        (DataType::String, _) => *to != DataType::Boolean,
+        (_, DataType::String) => !from.is_nested() && *from != DataType::Binary,
+        _ => (from.is_numeric() && to.is_numeric()) || (from.is_datetime() && to.is_datetime()),
+    }
 }
 
-pub(super) fn common_type_of_kind(values: &[Expr]) -> Option<DataType> {
-    values.iter().try_fold(DataType::Null, |so_far, value| wider_of_kind(&so_far, value.data_type()))
-}
-
-/// Casts all to the widest of their types. Text wins over numbers and dates.
-pub(super) fn to_common_type(values: &[Expr]) -> Result<Vec<Expr>> {
-    let types = || values.iter().map(Expr::data_type);
-    let reads_as_text =
-        |t: &DataType| t.is_numeric() || t.is_datetime() || matches!(t, DataType::String | DataType::Null);
-    let common = match types().contains(&DataType::String) {
-        true => types().all(reads_as_text).then_some(DataType::String),
-        false => common_type_of_kind(values),
-    };
-    let incompatible =
-        || mismatch(format!("{} have no common type.", types().unique().map(DataType::sql).join(" and ")));
-    let common = common.ok_or_else(incompatible)?;
-    Ok(values.iter().map(|value| value.cast(&common)).collect())
-}
-
-pub(super) fn coalesce(values: Vec<Expr>) -> Result<Expr> {
-    let values = to_common_type(&values)?;
-    let data_type = values[0].data_type().clone();
-    Ok(Expr::new(Op::Coalesce, values, data_type))
+pub(super) fn negated(value: &Expr) -> Expr {
+    Expr::new(Op::Negate, vec![value.clone()], value.data_type().clone())
 }
 
 pub(super) fn to_boolean(value: &Expr) -> Result<Expr> {
@@ -85,37 +197,6 @@ fn beside_decimal(value: &Expr, other: &Expr) -> Expr {
     }
 }
 
-pub(super) fn comparison(comparison: Comparison, left: &Expr, right: &Expr) -> Result<Expr> {
-    use DataType::*;
-    if let Some(simpler) = special_comparison(comparison, left, right, false).or(special_comparison(
-        comparison.mirrored(),
-        right,
-        left,
-        true,
-    )) {
-        return Ok(simpler);
-    }
-    let (left, right) = (beside_decimal(left, right), beside_decimal(right, left));
-    let common = match (left.data_type(), right.data_type()) {
-        (String, Null) | (Null, String) => Some(String),
-        (String, Decimal(..)) | (Decimal(..), String) => Some(Double),
-        (String, other) | (other, String) => Some(other.clone()).filter(|other| !other.is_nested()),
-        (a, b) if a != b && a.holds(|t| matches!(t, Struct(_))) && b.holds(|t| matches!(t, Struct(_))) => {
-            return Err(Diagnostic::not_modelled("a comparison of structs of different types"));
-        }
-        (a, b) => wider_of_kind(a, b),
-    };
-    match common.filter(DataType::is_orderable) {
-        Some(common) if common.is_nested() && common.holds(DataType::is_floating) => {
-            Err(Diagnostic::not_modelled("a comparison of arrays or structs that hold floating-point numbers"))
-        }
-        Some(common) => Ok(left.cast(&common).compare(comparison, &right.cast(&common))),
-        None => {
-            Err(mismatch(format!("{} cannot be compared with {}.", left.data_type().sql(), right.data_type().sql())))
-        }
-    }
-}
-
 /// The comparisons that Spark rewrites rather than casts. `swapped` tells that `value` was written second.
 fn special_comparison(comparison: Comparison, value: &Expr, other: &Expr, swapped: bool) -> Option<Expr> {
     let in_written_order =
@@ -141,59 +222,4 @@ fn special_comparison(comparison: Comparison, value: &Expr, other: &Expr, swappe
         }
         _ => None,
     }
-}
-
-pub(super) fn arithmetic(operator: Arithmetic, left: &Expr, right: &Expr) -> Result<Expr> {
-    if left.data_type().is_datetime() || right.data_type().is_datetime() {
-        return Err(Diagnostic::not_modelled("arithmetic on dates and timestamps")
-            .with_help("Use date_add, date_sub or datediff."));
-    }
-    let as_number = |value: &Expr, other: &Expr| match value.data_type() {
-        DataType::Null if other.data_type().is_numeric() => Ok(value.cast(other.data_type())),
-        _ => to_number(value),
-    };
-    let (left, right) = (as_number(left, right)?, as_number(right, left)?);
-    let (left, right) = (beside_decimal(&left, &right), beside_decimal(&right, &left));
-    let common = wider_of_kind(left.data_type(), right.data_type()).unwrap_or(DataType::Double);
-    let operand_type = match operator {
-        // Decimals keep their own types: the operator works out the result's.
-        _ if common.is_decimal() => return Ok(left.arithmetic(operator, &right)),
-        Arithmetic::Divide => DataType::Double,
-        Arithmetic::IntegralDivide if common.is_integral() => DataType::Long,
-        Arithmetic::IntegralDivide => return Err(mismatch("`div` takes integers or decimals.".to_owned())),
-        _ => common,
-    };
-    Ok(left.cast(&operand_type).arithmetic(operator, &right.cast(&operand_type)))
-}
-
-pub(super) fn arguments(function: &Function, mut args: Vec<Expr>) -> Result<Vec<Expr>> {
-    if matches!(function.parameters[0], Parameter::Common | Parameter::CommonInteger) {
-        args = to_common_type(&args)?;
-    }
-    let parameters = function.parameters.iter().chain(function.parameters.last().into_iter().cycle());
-    let coerce = |(arg, parameter): (&Expr, &Parameter)| {
-        let given = arg.data_type();
-        let is_untyped = matches!(given, DataType::String | DataType::Null);
-        Ok(match parameter {
-            Parameter::Any | Parameter::Common if given.is_orderable() => arg.clone(),
-            Parameter::CommonInteger if given.is_integral() => arg.clone(),
-            Parameter::ConstantInt if *given == DataType::Int && arg.as_literal().is_some() => arg.clone(),
-            Parameter::Days if given.widens_to(&DataType::Int) && given.is_integral() => arg.clone(),
-            Parameter::Number => to_number(arg)?,
-            Parameter::Text if !given.is_nested() && *given != DataType::Binary => arg.cast(&DataType::String),
-            Parameter::Int if is_untyped || given.is_numeric() => arg.cast(&DataType::Int),
-            Parameter::Date if is_untyped || given.is_datetime() => arg.cast(&DataType::Date),
-            Parameter::Int | Parameter::Date | Parameter::Any => {
-                return Err(mismatch(format!("`{}` does not take {} here.", function.name, given.sql())));
-            }
-            _ => {
-                return Err(Diagnostic::not_modelled(format!(
-                    "`{}` with this {} argument",
-                    function.name,
-                    given.sql()
-                )));
-            }
-        })
-    };
-    args.iter().zip(parameters).map(coerce).collect()
 }

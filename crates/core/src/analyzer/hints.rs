@@ -2,15 +2,19 @@
 //!
 //! Like Spark, we pass over a hint whose name is unknown or that names no relation.
 
-use super::expression::Resolver;
+use super::Analyzer;
 use super::scope::{Scope, names_end_of};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::{JoinHint, Logical, Plan};
-use crate::scenario::syntax::{Expression, Hint, Kind, Name};
+use crate::scenario::syntax::{Expression, Hint, Kind, Name, Relation, Select};
 use crate::value::{DataType, Value};
 
 pub fn hint_names() -> Vec<&'static str> {
-    JoinHint::NAMES.iter().map(|(name, _)| *name).chain(["REPARTITION", "COALESCE"]).collect()
+    JoinHint::NAMES
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(["REPARTITION", "REPARTITION_BY_RANGE", "REBALANCE", "COALESCE"])
+        .collect()
 }
 
 fn strategy(hint: &Hint) -> Option<JoinHint> {
@@ -34,44 +38,86 @@ pub(super) fn on_relation(hints: &[Hint], name: &[String], plan: Plan) -> Plan {
     }
 }
 
-/// Applies the hints that name no relation. The first ends up outermost.
-pub(super) fn on_select(hints: &[Hint], mut plan: Plan, scope: &Scope) -> Result<Plan> {
-    for hint in hints.iter().rev() {
-        if let Some(op) = select_operator(hint, scope).map_err(|error| error.at(hint.name.span))? {
-            plan = plan.then(op);
+/// Why a hint has no effect.
+pub type HintNote = Diagnostic;
+
+/// The names by which this SELECT's hints can reach its relations.
+fn hintable_names(relation: &Relation) -> Vec<String> {
+    match relation {
+        Relation::Table(name) | Relation::Aliased(_, crate::scenario::syntax::Alias { name, .. }) => {
+            vec![name.text.clone()]
         }
+        Relation::Join { left, right, .. } => [hintable_names(left), hintable_names(right)].concat(),
+        _ => vec![],
     }
-    Ok(plan)
 }
 
-fn select_operator(hint: &Hint, scope: &Scope) -> Result<Option<Logical>> {
-    let name = hint.name.text.to_uppercase();
-    if let Some(strategy) = strategy(hint) {
-        return match hint.arguments.iter().find(|argument| relation_name(argument).is_none()) {
-            Some(other) => Err(Diagnostic::new(format!("{name} takes the names or aliases of tables.")).at(other.span)),
-            None => Ok(hint.arguments.is_empty().then_some(Logical::Hint(strategy))),
-        };
-    }
-    let partitions = || hint.arguments.first().map_or(Ok(None), partition_count);
-    Ok(Some(match name.as_str() {
-        "COALESCE" => match partitions()?.filter(|_| hint.arguments.len() == 1) {
-            Some(partitions) => Logical::Repartition { partitions, shuffle: false },
-            None => return Err(Diagnostic::new("COALESCE takes one number of partitions.")),
-        },
-        "REPARTITION" => match (partitions()?, &hint.arguments[..]) {
-            (Some(partitions), [_]) => Logical::Repartition { partitions, shuffle: true },
-            (partitions, arguments) => {
-                let key = |argument: &Expression| match argument.kind {
-                    Kind::Column(_) => Resolver::new(&[scope]).resolve(argument),
-                    _ => Err(Diagnostic::new("REPARTITION takes a number, then column names.").at(argument.span)),
-                };
-                let keys = arguments[usize::from(partitions.is_some())..].iter().map(key).collect::<Result<_>>()?;
-                Logical::RepartitionByExpression { keys, partitions }
+impl Analyzer<'_> {
+    pub(super) fn note_ignored_hints(&self, select: &Select) {
+        let known = select.from.iter().flat_map(hintable_names).collect::<Vec<_>>();
+        let mut notes = self.shared.ignored_hints.borrow_mut();
+        for hint in &select.hints {
+            if !hint_names().iter().any(|name| hint.name.is(name)) {
+                let note = Diagnostic::new(format!("Spark ignores `{}`, which is no hint.", hint.name.text));
+                notes.push(note.suggesting(&hint.name.text, hint_names()).at(hint.name.span));
             }
-        },
-        "REPARTITION_BY_RANGE" | "REBALANCE" => return Err(Diagnostic::not_modelled(format!("the {name} hint"))),
-        _ => return Ok(None),
-    }))
+            let targets = hint
+                .arguments
+                .iter()
+                .filter(|_| strategy(hint).is_some())
+                .filter_map(|argument| relation_name(argument)?.pop());
+            for target in
+                targets.filter(|target| !known.iter().any(|name| target.is(name.rsplit('.').next().unwrap_or(name))))
+            {
+                let note = Diagnostic::new(format!(
+                    "Spark ignores the hint on `{}`: nothing in this FROM goes by that name.",
+                    target.text
+                ));
+                notes.push(note.with_help(format!("A hint can name `{}`.", known.join("`, `"))).at(target.span));
+            }
+        }
+    }
+
+    /// Applies the hints that name no relation. The first ends up outermost.
+    pub(super) fn with_select_hints(&self, hints: &[Hint], mut plan: Plan, scope: &Scope) -> Result<Plan> {
+        for hint in hints.iter().rev() {
+            if let Some(op) = self.select_operator(hint, scope).map_err(|error| error.at(hint.name.span))? {
+                plan = plan.then(op);
+            }
+        }
+        Ok(plan)
+    }
+
+    fn select_operator(&self, hint: &Hint, scope: &Scope) -> Result<Option<Logical>> {
+        let name = hint.name.text.to_uppercase();
+        if let Some(strategy) = strategy(hint) {
+            return match hint.arguments.iter().find(|argument| relation_name(argument).is_none()) {
+                Some(other) => {
+                    Err(Diagnostic::new(format!("{name} takes the names or aliases of tables.")).at(other.span))
+                }
+                None => Ok(hint.arguments.is_empty().then_some(Logical::Hint(strategy))),
+            };
+        }
+        if !hint_names().contains(&name.as_str()) {
+            return Ok(None);
+        }
+        let partitions = hint.arguments.first().map_or(Ok(None), partition_count)?;
+        let key = |argument: &Expression| match argument.kind {
+            Kind::Column(_) => self.resolver(&[scope]).resolve(argument),
+            _ => Err(Diagnostic::new(format!("{name} takes a number, then column names.")).at(argument.span)),
+        };
+        let keys: Vec<_> =
+            hint.arguments[usize::from(partitions.is_some())..].iter().map(key).collect::<Result<_>>()?;
+        Ok(Some(match (name.as_str(), partitions, keys.is_empty()) {
+            ("COALESCE" | "REPARTITION", Some(partitions), true) => {
+                Logical::Repartition { partitions, shuffle: name == "REPARTITION" }
+            }
+            ("COALESCE", ..) => return Err(Diagnostic::new("COALESCE takes one number of partitions.")),
+            ("REBALANCE", ..) if !self.session.settings.adaptive => return Ok(None),
+            ("REBALANCE", ..) => Logical::Rebalance { keys, partitions },
+            _ => Logical::RepartitionByExpression { keys, partitions, ranged: name != "REPARTITION" },
+        }))
+    }
 }
 
 fn partition_count(argument: &Expression) -> Result<Option<usize>> {

@@ -1,46 +1,84 @@
 //! Resolves a query's names and types, adds implicit casts and places hints: syntax in, logical plan out.
 
+mod calls;
 mod coercion;
+mod datetime_arithmetic;
 mod expression;
+mod generators;
+mod grouping;
 mod hints;
+mod joins;
 mod naming;
 mod relation;
 mod scope;
 mod select;
+mod select_list;
+mod set_operations;
+mod subqueries;
+mod windows;
 
-pub use expression::function_names;
-pub use hints::hint_names;
+pub use calls::function_names;
+pub use hints::{HintNote, hint_names};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::functions::evaluate_constant;
-use crate::plan::{Ids, Logical, Plan};
+use crate::plan::{ColumnSet, Ids, Logical, Plan};
 use crate::scenario::Session;
-use crate::scenario::syntax::{Body, Expression, NamedQuery, Query};
+use crate::scenario::syntax::{Body, Expression, NamedQuery, OrderItem, Query};
 use crate::value::DataType;
-use expression::Resolver;
+use coercion::Coercion;
 use scope::Scope;
 use std::cell::{Cell, RefCell};
 
-pub fn analyze(query: &Query, session: &Session, ids: &Ids) -> Result<Plan> {
-    let (reads, merged_keys) = (&Cell::new(0), &RefCell::default());
-    let plan = Analyzer { session, ids, ctes: &[], outer: None, depth: 0, reads, merged_keys }.query(query)?.plan;
-    Ok(relation::without_unused_hidden_keys(&plan, &merged_keys.borrow()))
+pub struct Analyzed {
+    pub plan: Plan,
+    /// The hints that Spark passes over without an error.
+    pub ignored_hints: Vec<HintNote>,
+}
+
+pub fn analyze(query: &Query, session: &Session, ids: &Ids) -> Result<Analyzed> {
+    let since_1970 = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
+    let shared = Shared { now: since_1970.as_micros() as i64, ..Shared::default() };
+    let coercion = Coercion { ansi: session.settings.ansi };
+    let plan = Analyzer { session, ids, coercion, shared: &shared, ctes: &[], enclosing: None, outer: None, depth: 0 }
+        .query(query)?
+        .plan;
+    Ok(Analyzed {
+        plan: joins::without_unused_hidden_keys(&plan, &shared.merged_keys.borrow()),
+        ignored_hints: shared.ignored_hints.take(),
+    })
 }
 
 #[derive(Clone, Copy)]
 struct Analyzer<'a> {
     session: &'a Session,
     ids: &'a Ids,
+    coercion: Coercion,
+    shared: &'a Shared,
     /// The common table expressions of the nearest `WITH` that are visible here.
     ctes: &'a [NamedQuery],
     /// Where to look for those of an enclosing `WITH`.
-    outer: Option<&'a Analyzer<'a>>,
+    enclosing: Option<&'a Analyzer<'a>>,
+    /// Inside a subquery, the columns of the query around it.
+    outer: Option<&'a Scope>,
     /// How many views and common table expressions are being expanded.
     depth: usize,
+}
+
+/// What is kept across the whole query.
+#[derive(Default)]
+struct Shared {
+    /// The value of `current_timestamp()`.
+    now: i64,
     /// How many relations the query reads so far, with each use of a named query counted.
-    reads: &'a Cell<usize>,
+    reads: Cell<usize>,
     /// The projection of each `USING` join, and how many of its columns are visible.
-    merged_keys: &'a RefCell<Vec<(Plan, usize)>>,
+    merged_keys: RefCell<Vec<(Plan, usize)>>,
+    /// For each named query that has been used: where its ids start, and which of them a second use renews.
+    first_uses: RefCell<Vec<(*const NamedQuery, usize, ColumnSet)>>,
+    /// The columns that references to `WITH` queries have given.
+    referenced: RefCell<ColumnSet>,
+    ignored_hints: RefCell<Vec<HintNote>>,
 }
 
 /// A plan, and the names by which its columns can be reached.
@@ -57,16 +95,29 @@ impl Resolved {
 
 impl Analyzer<'_> {
     fn query(&self, query: &Query) -> Result<Resolved> {
-        let inner = Analyzer { ctes: &query.with, outer: Some(self), ..*self };
-        let mut resolved = match &query.body {
-            Body::Select(select) => inner.select(select, &query.order_by)?,
-            Body::Nested(nested) => inner.sorted(inner.query(nested)?, &query.order_by)?,
-            Body::Values(rows) => inner.sorted(self.values(rows)?, &query.order_by)?,
-        };
+        let mut resolved =
+            Analyzer { ctes: &query.with, enclosing: Some(self), ..*self }.body(&query.body, &query.order_by)?;
+        if let Some(offset) = &query.offset {
+            query.limit.as_ref().ok_or_else(|| Diagnostic::not_modelled("OFFSET without LIMIT").at(offset.span))?;
+            resolved.plan = resolved.plan.then(Logical::Offset(self.row_count(offset)?));
+        }
         if let Some(limit) = &query.limit {
-            resolved.plan = resolved.plan.limit(row_limit(limit)?);
+            resolved.plan = resolved.plan.limit(self.row_count(limit)?);
         }
         Ok(resolved)
+    }
+
+    fn body(&self, body: &Body, order_by: &[OrderItem]) -> Result<Resolved> {
+        let unsorted = match body {
+            Body::Select(select) => return self.select(select, order_by),
+            Body::Nested(nested) => self.query(nested)?,
+            Body::Values(rows) => self.values(rows)?,
+            Body::SetOperation { operator, all, sides, span } => {
+                let [left, right] = [self.body(&sides[0], &[])?, self.body(&sides[1], &[])?];
+                self.set_operation(*operator, *all, left, right.plan).map_err(|error| error.at(*span))?
+            }
+        };
+        self.sorted(unsorted, order_by)
     }
 
     fn values(&self, rows: &[Vec<Expression>]) -> Result<Resolved> {
@@ -78,9 +129,10 @@ impl Analyzer<'_> {
         }
         let (mut columns, mut values) = (vec![], vec![vec![]; rows.len()]);
         for index in 0..width {
-            let cells = rows.iter().map(|row| Resolver::CONSTANT.resolve(&row[index])).collect::<Result<Vec<_>>>()?;
-            let data_type = coercion::common_type_of_kind(&cells)
-                .ok_or_else(|| invalid("The values of this column have no common type.", &rows[0][index]))?;
+            let cells = rows.iter().map(|row| self.constant(&row[index])).collect::<Result<Vec<_>>>()?;
+            let data_type = self.coercion.common_type_of_kind(&cells);
+            let data_type =
+                data_type.ok_or_else(|| invalid("The values of this column have no common type.", &rows[0][index]))?;
             for (row, cell) in values.iter_mut().zip(&cells) {
                 row.push(evaluate_constant(&cell.cast(&data_type)).map_err(|error| error.at(rows[0][index].span))?);
             }
@@ -92,12 +144,17 @@ impl Analyzer<'_> {
             vec![],
         )))
     }
-}
 
-fn row_limit(limit: &Expression) -> Result<u64> {
-    let rows = Resolver::CONSTANT.resolve(limit)?;
-    let count = (*rows.data_type() == DataType::Int).then(|| evaluate_constant(&rows).ok()?.as_integer()).flatten();
-    count.and_then(|count| count.try_into().ok()).ok_or_else(|| {
-        Diagnostic::spark("INVALID_LIMIT_LIKE_EXPRESSION", "LIMIT takes a constant INT of 0 or more.").at(limit.span)
-    })
+    fn constant(&self, written: &Expression) -> Result<crate::plan::Expr> {
+        Analyzer { outer: None, ..*self }.resolver(&[]).resolve(written)
+    }
+
+    fn row_count(&self, written: &Expression) -> Result<u64> {
+        let rows = self.constant(written)?;
+        let count = (*rows.data_type() == DataType::Int).then(|| evaluate_constant(&rows).ok()?.as_integer()).flatten();
+        count.and_then(|count| count.try_into().ok()).ok_or_else(|| {
+            Diagnostic::spark("INVALID_LIMIT_LIKE_EXPRESSION", "LIMIT and OFFSET take a constant INT of 0 or more.")
+                .at(written.span)
+        })
+    }
 }

@@ -1,69 +1,49 @@
 //! The name that Spark gives a select item without an alias.
 
-use crate::functions;
-use crate::plan::{Arity, Op};
+use crate::plan::{Expr, Op, sql_text};
 use crate::scenario::syntax::{Expression, Kind};
-use crate::value::{Value, to_text};
 use itertools::Itertools;
 
-pub(super) fn column_name(expression: &Expression) -> String {
-    match (&expression.kind, &expression.args[..]) {
+pub(super) fn column_name(written: &Expression, resolved: &Expr) -> String {
+    match (&written.kind, &written.args[..]) {
         (Kind::Cast(_), [column @ Expression { kind: Kind::Column(_), .. }]) => spelled(column),
-        _ => spelled(expression),
+        (Kind::Field(name), _) => name.text.clone(),
+        _ if is_as_resolved(written, resolved) => sql_text(resolved, false),
+        _ => spelled(written),
     }
+}
+
+/// The resolved form shows default arguments and rewritten comparisons, as Spark's name does. But it has lost
+/// written casts, and the names of functions that are only shorthands.
+fn is_as_resolved(written: &Expression, resolved: &Expr) -> bool {
+    let is_kept = match &written.kind {
+        Kind::Call(call) if call.is_written => {
+            let name = call.name.text.to_lowercase();
+            resolved.contains(|op| matches!(op, Op::Call(function) if function.name == name))
+        }
+        Kind::Cast(_) | Kind::TryCast(_) | Kind::Subquery(..) => false,
+        Kind::Column(_) => !resolved.contains(|op| matches!(op, Op::StructField(_))),
+        _ => true,
+    };
+    is_kept && written.args.iter().all(|arg| is_as_resolved(arg, resolved))
 }
 
 fn spelled(expression: &Expression) -> String {
-    let mut args = expression.args.iter().map(spelled).collect_vec();
+    let args = expression.args.iter().map(spelled).collect_vec();
     match &expression.kind {
-        Kind::Literal(literal) => match (literal.as_literal().unwrap_or(&Value::Null), literal.data_type()) {
-            (Value::Null, _) => "NULL".to_owned(),
-            (value, data_type) if data_type.is_datetime() => {
-                format!("{} '{}'", data_type.sql(), to_text(value, data_type))
-            }
-            (value, data_type) => to_text(value, data_type),
-        },
+        Kind::Literal(literal) => sql_text(literal, false),
         Kind::Column(parts) => parts.last().map(|name| name.text.clone()).unwrap_or_default(),
+        Kind::Field(name) => format!("{}.{}", args[0], name.text),
         Kind::Cast(data_type) => format!("CAST({} AS {})", args[0], data_type.sql()),
-        Kind::Operator(op) => operator(op, &args),
-        Kind::Call { name, distinct } => {
-            if let Some(function) = functions::find(&name.text)
-                && let Arity::DefaultLast(default) = function.arity
-                && args.len() < function.parameters.len()
-            {
-                args.push(default.to_string());
-            }
-            let list = format!("{}{}", if *distinct { "DISTINCT " } else { "" }, args.join(", "));
-            match name.text.to_lowercase().as_str() {
-                "like" => args.join(" LIKE "),
-                "if" => format!("(IF({list}))"),
-                "isnull" => operator(&Op::IsNull, &args),
-                "isnotnull" => operator(&Op::IsNotNull, &args),
-                "spark_partition_id" => "SPARK_PARTITION_ID()".to_owned(),
-                name => format!("{name}({list})"),
-            }
-        }
-    }
-}
-
-fn operator(op: &Op, args: &[String]) -> String {
-    let infix = |symbol: &str| format!("({})", args.join(&format!(" {symbol} ")));
-    match op {
-        Op::And => infix("AND"),
-        Op::Or => infix("OR"),
-        Op::Compare(comparison) => infix(comparison.symbol()),
-        Op::Arithmetic(operator) => infix(operator.symbol()),
-        Op::Not => format!("(NOT {})", args[0]),
-        Op::Negate => format!("(- {})", args[0]),
-        Op::IsNull => format!("({} IS NULL)", args[0]),
-        Op::IsNotNull => format!("({} IS NOT NULL)", args[0]),
-        Op::In => format!("({} IN ({}))", args[0], args[1..].join(", ")),
-        _ => {
-            let branch = |pair: &[String]| match pair {
-                [condition, result] => format!("WHEN {condition} THEN {result}"),
-                otherwise => format!("ELSE {}", otherwise[0]),
-            };
-            format!("CASE {} END", args.chunks(2).map(branch).join(" "))
-        }
+        Kind::TryCast(data_type) => format!("TRY_CAST({} AS {})", args[0], data_type.sql()),
+        Kind::Operator(op) => op.as_sql(&args),
+        Kind::Subquery(..) => "scalarsubquery()".to_owned(),
+        Kind::Call(call) => match call.name.text.to_lowercase().as_str() {
+            "if" => Op::If.as_sql(&args),
+            "isnull" => Op::IsNull.as_sql(&args),
+            "isnotnull" => Op::IsNotNull.as_sql(&args),
+            "like" => args.join(" LIKE "),
+            name => format!("{name}({}{})", if call.distinct { "DISTINCT " } else { "" }, args.join(", ")),
+        },
     }
 }

@@ -1,5 +1,5 @@
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::plan::Attribute;
+use crate::plan::{Attribute, Cosmetic};
 use crate::scenario::syntax::Name;
 use itertools::Itertools;
 use std::rc::Rc;
@@ -32,9 +32,10 @@ impl ScopeColumn {
 
 impl Scope {
     pub fn of(attributes: &[Attribute], qualifier: &[String]) -> Self {
+        let printed = Cosmetic((!qualifier.is_empty()).then(|| qualifier.join(".").into()));
         let qualifier: Rc<[String]> = qualifier.into();
         let column = |attribute: &Attribute| ScopeColumn {
-            attribute: attribute.clone(),
+            attribute: Attribute { qualifier: printed.clone(), ..attribute.clone() },
             qualifier: qualifier.clone(),
             hidden: false,
         };
@@ -63,21 +64,21 @@ impl Scope {
 
     pub fn unresolved(&self, parts: &[Name]) -> Diagnostic {
         let written = parts.iter().map(|part| &part.text).join(".");
-        let is_struct =
-            |length| matches!(self.find(&parts[..length]), Ok(Some(column)) if column.data_type.is_nested());
-        if (1..parts.len()).any(is_struct) {
-            return Diagnostic::not_modelled(format!("access to fields and elements (`{written}`)"));
-        }
+
         let error = Diagnostic::spark("UNRESOLVED_COLUMN", format!("There is no column `{written}` here."));
         let qualifier = &parts[..parts.len() - 1];
         let mut in_table = self.columns.iter().filter(|column| names_end_of(qualifier, &column.qualifier)).peekable();
         let name = &parts[parts.len() - 1];
-        if let Some(elsewhere) = self.visible().find(|column| name.is(&column.attribute.name)) {
-            error.with_help(format!("Did you mean `{}`?", elsewhere.full_name()))
-        } else if in_table.peek().is_some() {
-            error.suggesting(&name.text, in_table.map(|column| &column.attribute.name))
-        } else {
+        if let Some(first) = in_table.peek().filter(|_| !qualifier.is_empty()) {
+            let table = first.qualifier.last().cloned().unwrap_or_default();
+            let names = in_table.map(|column| &column.attribute.name).collect_vec();
             error
+                .with_help(format!("`{table}` has: {}.", names.iter().take(12).join(", ")))
+                .suggesting(&name.text, names)
+        } else if let Some(elsewhere) = self.visible().find(|column| name.is(&column.attribute.name)) {
+            error.with_help(format!("Did you mean `{}`?", elsewhere.full_name()))
+        } else {
+            error.suggesting(&name.text, in_table.map(|column| &column.attribute.name))
         }
     }
 

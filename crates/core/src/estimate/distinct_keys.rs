@@ -23,8 +23,10 @@ fn distinct_keys(plan: &Plan) -> Vec<Key> {
             through_projection(keys, &aggregate.results)
         }
         (Logical::Project(items), [input]) => through_projection(distinct_keys(input), items),
-        (Logical::GlobalLimit(..=1) | Logical::Distinct, _) => vec![Expr::columns(plan.output())],
-        (Logical::Join(join), [left, _]) if join.join_type.only_filters() => distinct_keys(left),
+        (Logical::GlobalLimit(..=1) | Logical::Distinct | Logical::SetOperation { all: false, .. }, _) => {
+            vec![Expr::columns(plan.output())]
+        }
+        (Logical::Join(join), [left, _]) if join.join_type.drops_right() => distinct_keys(left),
         (Logical::Join(join), [left, right]) => {
             let known = Sides([distinct_keys(left), distinct_keys(right)]);
             let applies = join.join_type != JoinType::Cross && known.0.iter().any(|keys| !keys.is_empty());
@@ -35,7 +37,15 @@ fn distinct_keys(plan: &Plan) -> Vec<Key> {
             };
             Side::BOTH.into_iter().filter(stays_unique).flat_map(|side| known[side].clone()).collect()
         }
-        (Logical::Generate(_), _) => vec![],
+        (
+            Logical::Generate(_)
+            | Logical::Expand(_)
+            | Logical::WindowGroupLimit(_)
+            | Logical::PythonEval(_)
+            | Logical::LateralJoin { .. }
+            | Logical::DomainJoin(_),
+            _,
+        ) => vec![],
         (_, [input]) => distinct_keys(input),
         _ => vec![],
     }

@@ -7,7 +7,7 @@ mod distinct_keys;
 pub use distinct_keys::is_unique_on;
 
 use crate::plan::decision::Evidence;
-use crate::plan::{Attribute, Logical, Plan, Side, Statistics, Table, Tree};
+use crate::plan::{Attribute, JoinType, Logical, Plan, Relation, Side, Statistics, Tree};
 use crate::settings::Settings;
 use num_bigint::BigUint;
 
@@ -29,9 +29,10 @@ pub enum Derivation {
     Scaled {
         from_width: u64,
         to_width: u64,
+        copies: u64,
     },
     SameAsInput,
-    /// A join in which one side is known to have unique keys.
+    /// A union, or a join in which one side is known to have unique keys.
     Sum,
     Product,
 }
@@ -44,31 +45,52 @@ pub fn row_width(columns: &[Attribute]) -> u64 {
 pub fn derivation(plan: &Plan, settings: &Settings) -> Derivation {
     let rows_of = |rows| Derivation::Rows { rows, width: row_width(plan.output()) };
     match plan.op() {
-        Logical::Relation { table, .. } => table_derivation(table, settings),
+        Logical::Relation(relation) => table_derivation(relation, settings),
+        Logical::Range(range) => Derivation::Rows { rows: range.rows(), width: 8 },
+        Logical::Offset(skipped) => {
+            rows_of(statistics(plan.input(), settings).rows.map_or(0, |rows| rows.saturating_sub(*skipped)))
+        }
+        Logical::Union => Derivation::Sum,
         Logical::LocalRelation { rows, .. } => rows_of(rows.len() as u64),
         Logical::OneRow => Derivation::Rows { rows: 1, width: 1 },
         Logical::Aggregate(aggregate) if aggregate.groups.is_empty() => rows_of(1),
         Logical::GlobalLimit(limit) => rows_of(statistics(plan.input(), settings).rows.unwrap_or(*limit).min(*limit)),
-        Logical::Project(_) | Logical::Filter(_) | Logical::Aggregate(_) => {
-            Derivation::Scaled { from_width: row_width(plan.input().output()), to_width: row_width(plan.output()) }
+        Logical::Project(_) | Logical::Filter(_) | Logical::Aggregate(_) | Logical::Window(_) | Logical::Expand(_) => {
+            let copies = if let Logical::Expand(expand) = plan.op() { expand.projections.len() as u64 } else { 1 };
+            Derivation::Scaled {
+                from_width: row_width(plan.input().output()),
+                to_width: row_width(plan.output()),
+                copies,
+            }
         }
         Logical::Join(join) if !join.join_type.only_filters() => {
             let keys = join.equi_keys(plan.side(Side::Left), plan.side(Side::Right));
             let unique =
                 keys.is_some_and(|on| Side::BOTH.iter().any(|&side| is_unique_on(plan.side(side), &on.keys[side])));
-            if unique && join.join_type != crate::plan::JoinType::Cross { Derivation::Sum } else { Derivation::Product }
+            if unique && !matches!(join.join_type, JoinType::Cross | JoinType::Existence | JoinType::LeftSingle) {
+                Derivation::Sum
+            } else {
+                Derivation::Product
+            }
         }
-        Logical::Generate(_) => Derivation::Product,
+        Logical::Generate(_) | Logical::WindowGroupLimit(_) | Logical::PythonEval(_) => Derivation::Product,
         _ => Derivation::SameAsInput,
     }
 }
 
-fn table_derivation(table: &Table, settings: &Settings) -> Derivation {
-    match table.size() {
-        Some(bytes) => {
-            Derivation::Files { bytes, factor: if table.analyzed { 1.0 } else { settings.compression_factor } }
+/// Spark knows the size of a partitioned table only once it is analyzed, or once a filter makes it list files.
+fn table_derivation(Relation { table, partitions, .. }: &Relation, settings: &Settings) -> Derivation {
+    let listed = table.partitions.len() as u64;
+    match (table.size(), partitions) {
+        (Some(bytes), Some(kept)) => Derivation::Files {
+            bytes: bytes.checked_div(listed).map_or(bytes, |each| each * kept.len() as u64),
+            factor: 1.0,
+        },
+        (Some(bytes), None) if table.analyzed => Derivation::Files { bytes, factor: 1.0 },
+        (Some(bytes), None) if table.partition_columns == 0 => {
+            Derivation::Files { bytes, factor: settings.compression_factor }
         }
-        None => Derivation::UnknownTable(settings.unknown_size as u64),
+        _ => Derivation::UnknownTable(settings.unknown_size as u64),
     }
 }
 
@@ -79,13 +101,14 @@ pub fn statistics<'a>(plan: &'a Plan, settings: &Settings) -> &'a Statistics {
             Derivation::SameAsInput => return statistics(&plan.children()[0], settings).clone(),
             Derivation::Rows { rows, width } => {
                 let counted = (*plan.op() != Logical::OneRow).then_some(rows);
-                return Statistics { size: BigUint::from(rows) * width, rows: counted };
+                let least = u8::from(!plan.children().is_empty());
+                return Statistics { size: (BigUint::from(rows) * width).max(least.into()), rows: counted };
             }
             Derivation::Files { bytes, factor } => BigUint::from((bytes as f64 * factor) as i64 as u64),
             Derivation::UnknownTable(bytes) => bytes.into(),
             // Never zero, which would make every product above it zero.
-            Derivation::Scaled { from_width, to_width } => {
-                (size(plan.input(), settings) * to_width / from_width).max(1_u8.into())
+            Derivation::Scaled { from_width, to_width, copies } => {
+                (size(plan.input(), settings) * to_width / from_width).max(1_u8.into()) * copies
             }
             Derivation::Sum => inputs().sum(),
             Derivation::Product => inputs().filter(|size| size.bits() > 0).product(),

@@ -7,32 +7,39 @@ use super::keys::Keys;
 use super::pace::Pace;
 use crate::diagnostic::Result;
 use crate::partitioner::bloom;
-use crate::plan::{AggregateExec, AggregateFunction, AggregateMode, Attribute, Expr};
+use crate::plan::{AggregateExec, AggregateMode, Attribute, Expr};
 use crate::value::arithmetic::Arithmetic;
-use crate::value::{DataType, Value, cast};
+use crate::value::{DataType, Value, cast, check_arithmetic};
 use hashbrown::HashTable;
 use std::rc::Rc;
 
-pub(super) async fn run(step: &AggregateExec, input: &Evaluator<'_>, pace: &Pace) -> Result<Data> {
+/// The aggregates that can run.
+pub(super) const FUNCTIONS: &[&str] = &["count", "sum", "avg", "min", "max", "_bloom_filter"];
+
+pub(super) async fn run(step: &AggregateExec, input: &Evaluator<'_>, ansi: bool, pace: &Pace) -> Result<Data> {
     let keys = Keys::new(input.columns(&step.groups)?);
     let groups = Groups::find(&keys, input.data, pace).await;
     let key_data = Data { columns: keys.columns, ends: vec![] };
     let mut output = key_data.take(groups.first_rows.clone(), groups.ends.clone())?;
     for (call, buffers) in step.calls.iter().zip(&step.buffers) {
         let Some(aggregate) = call.as_aggregate() else { continue };
-        let fold = Fold { function: aggregate.function, call, buffers };
+        let fold = Fold { function: aggregate.function.name, ansi, call, buffers };
         let mut states: Vec<_> = (0..output.len()).map(|_| fold.empty()).collect();
-        let is_merge = aggregate.mode != AggregateMode::Partial;
-        let sources = input.columns(&if is_merge { Expr::columns(buffers) } else { call.args().to_vec() })?;
+        let is_merge = matches!(aggregate.mode, AggregateMode::Merge | AggregateMode::Final);
+        let (arguments, filter) = call.aggregate_arguments();
+        let passing = filter.map(|filter| input.passing(filter)).transpose()?;
+        let sources = input.columns(&if is_merge { Expr::columns(buffers) } else { arguments.to_vec() })?;
         for (row, group) in groups.of_row.iter().enumerate() {
             let state = &mut states[*group as usize];
             if is_merge {
-                fold.merge(state, sources[0].value(row), sources.get(1).map(|column| column.value(row)).into());
-            } else if !sources.iter().any(|column| column.is_null(row)) {
+                fold.merge(state, sources[0].value(row), sources.get(1).map(|column| column.value(row)).into())?;
+            } else if !sources.iter().any(|column| column.is_null(row))
+                && passing.as_ref().is_none_or(|passing| passing.value(row))
+            {
                 fold.add(state, sources[0].value(row))?;
             }
         }
-        if aggregate.mode == AggregateMode::Final {
+        if matches!(aggregate.mode, AggregateMode::Final | AggregateMode::Complete) {
             output.columns.push(Column::collect(call.data_type(), states.iter().map(|state| Ok(fold.result(state))))?);
         } else {
             for (index, buffer) in buffers.iter().enumerate() {
@@ -86,7 +93,8 @@ impl Groups {
 type State = [Value; 2];
 
 struct Fold<'a> {
-    function: AggregateFunction,
+    function: &'static str,
+    ansi: bool,
     call: &'a Expr,
     buffers: &'a [Attribute],
 }
@@ -100,8 +108,8 @@ impl Fold<'_> {
     fn empty(&self) -> State {
         let zero = Value::default_of(self.running_type());
         match self.function {
-            AggregateFunction::Count | AggregateFunction::Average => [zero, Value::Integer(0)],
-            AggregateFunction::Sum if self.running_type().is_decimal() => [zero, Value::Boolean(true)],
+            "count" | "avg" => [zero, Value::Integer(0)],
+            "sum" if self.running_type().is_decimal() => [zero, Value::Boolean(true)],
             _ => [Value::Null, Value::Null],
         }
     }
@@ -110,11 +118,11 @@ impl Fold<'_> {
     fn add(&self, state: &mut State, value: Value) -> Result<()> {
         let widened = || cast(&value, self.call.args()[0].data_type(), self.running_type());
         match self.function {
-            AggregateFunction::Count => self.merge(state, Value::Integer(1), Value::Null),
-            AggregateFunction::Sum => self.merge(state, widened()?, Value::Boolean(false)),
-            AggregateFunction::Average => self.merge(state, widened()?, Value::Integer(1)),
-            AggregateFunction::Min | AggregateFunction::Max => self.merge(state, value, Value::Null),
-            AggregateFunction::BloomFilter => {
+            "count" => self.merge(state, Value::Integer(1), Value::Null)?,
+            "sum" => self.merge(state, widened()?, Value::Boolean(false))?,
+            "avg" => self.merge(state, widened()?, Value::Integer(1))?,
+            "min" | "max" => self.merge(state, value, Value::Null)?,
+            _ => {
                 if state[0].is_null() {
                     let size = |index: usize| {
                         self.call.args()[index].as_literal().and_then(Value::as_integer).unwrap_or(1) as u64
@@ -129,7 +137,7 @@ impl Fold<'_> {
         Ok(())
     }
 
-    fn merge(&self, [running, extra]: &mut State, other: Value, other_extra: Value) {
+    fn merge(&self, [running, extra]: &mut State, other: Value, other_extra: Value) -> Result<()> {
         let data_type = self.running_type();
         match (&mut *extra, other_extra) {
             (Value::Integer(count), Value::Integer(more)) => *count += more,
@@ -140,18 +148,23 @@ impl Fold<'_> {
         match (self.function, &mut *running, &other) {
             (_, _, Value::Null) if !null_is_overflow => {}
             (_, Value::Null, _) if !null_is_overflow => *running = other,
-            (AggregateFunction::Min, ..) => *running = std::cmp::min_by(running.clone(), other, Value::compare),
-            (AggregateFunction::Max, ..) => *running = std::cmp::max_by(other, running.clone(), Value::compare),
-            (AggregateFunction::BloomFilter, Value::Binary(filter), Value::Binary(more)) => {
-                bloom::merge(Rc::make_mut(filter), more)
+            ("min", ..) => *running = std::cmp::min_by(running.clone(), other, Value::compare),
+            ("max", ..) => *running = std::cmp::max_by(other, running.clone(), Value::compare),
+            ("_bloom_filter", Value::Binary(filter), Value::Binary(more)) => bloom::merge(Rc::make_mut(filter), more),
+            _ => {
+                let sum = Arithmetic::Add.apply((running, data_type), (&other, data_type), data_type);
+                if self.ansi {
+                    check_arithmetic(Arithmetic::Add, running, &other, &sum)?;
+                }
+                *running = sum;
             }
-            _ => *running = Arithmetic::Add.apply((running, data_type), (&other, data_type), data_type),
         }
+        Ok(())
     }
 
     fn result(&self, [running, extra]: &State) -> Value {
         match (self.function, extra) {
-            (AggregateFunction::Average, &Value::Integer(count)) => {
+            ("avg", &Value::Integer(count)) => {
                 let count = if self.running_type().is_decimal() {
                     Value::Decimal(count.into())
                 } else {

@@ -129,7 +129,9 @@ impl ColumnBuilder {
             DataType::Float | DataType::Double => Self::Float(Float64Builder::new()),
             DataType::Decimal(..) => Self::Decimal(Decimal128Builder::new()),
             DataType::String => Self::Text(StringBuilder::new()),
-            counted if counted.is_integral() || counted.is_datetime() => Self::Integer(Int64Builder::new()),
+            counted if counted.is_integral() || counted.is_datetime() || counted.is_interval() => {
+                Self::Integer(Int64Builder::new())
+            }
             _ => Self::Boxed(vec![]),
         }
     }

@@ -24,6 +24,26 @@ impl Data {
         Ok(Self { columns: columns.iter().enumerate().map(column).collect::<Result<_>>()?, ends })
     }
 
+    /// The partitions of all the parts, one after another.
+    pub fn concatenate(columns: &[Attribute], parts: &[Data]) -> Result<Self> {
+        let cells = |index: usize| {
+            parts.iter().flat_map(move |part| (0..part.len()).map(move |row| Ok(part.columns[index].value(row))))
+        };
+        let mut ends = vec![];
+        for part in parts {
+            let before = ends.last().copied().unwrap_or(0);
+            ends.extend(part.ends.iter().map(|end| before + end));
+        }
+        Ok(Self {
+            columns: columns
+                .iter()
+                .enumerate()
+                .map(|(index, column)| Column::collect(&column.data_type, cells(index)))
+                .collect::<Result<_>>()?,
+            ends,
+        })
+    }
+
     pub fn len(&self) -> usize {
         self.ends.last().copied().unwrap_or(0)
     }
@@ -34,6 +54,13 @@ impl Data {
 
     pub fn in_one_partition(self) -> Self {
         Self { ends: vec![self.len()], ..self }
+    }
+
+    /// Merges the partitions whose numbers are equal modulo `count`.
+    pub fn folded_into(&self, count: usize) -> Result<Self> {
+        let (partitions, mut numbers) = (self.partitions().collect::<Vec<_>>(), 0..);
+        let first = Self { columns: self.columns.clone(), ends: self.ends[..count].to_vec() };
+        first.select(|_| partitions.iter().skip(numbers.next().unwrap_or_default()).step_by(count).cloned().flatten())
     }
 
     pub fn take(&self, rows: impl Into<UInt32Array>, ends: Vec<usize>) -> Result<Self> {

@@ -6,7 +6,7 @@ use super::data::Data;
 use crate::diagnostic::Result;
 use crate::functions::evaluate;
 use crate::plan::{Attribute, Expr, ExprId, Op, Tree};
-use crate::value::{Comparison, DataType, Value};
+use crate::value::{Comparison, DataType, EvalMode, Value};
 use arrow_array::BooleanArray;
 use arrow_buffer::{BooleanBuffer, NullBuffer};
 use foldhash::HashMap;
@@ -52,7 +52,9 @@ impl Evaluator<'_> {
     pub fn passing(&self, condition: &Expr) -> Result<BooleanBuffer> {
         // A term that can fail must see only the rows that the terms before it let through.
         let may_fail = |node: &Expr| {
-            matches!(node.op(), Op::Call(_)) || (*node.op() == Op::Cast && *node.data_type() == DataType::Timestamp)
+            matches!(node.op(), Op::Call(_))
+                || node.mode() == EvalMode::Ansi
+                || (*node.op() == Op::Cast && *node.data_type() == DataType::Timestamp)
         };
         if let (Op::And, [first, second]) = condition.parts()
             && !second.nodes().any(may_fail)
@@ -90,9 +92,9 @@ impl Evaluator<'_> {
     fn row_by_row(&self, expression: &Expr) -> Result<Column> {
         let with_constants = |expression: &Expr, partition: usize| {
             expression.transform_up(|node| match node.op() {
-                Op::PartitionId => Some(Expr::int(partition as i32)),
-                Op::ScalarSubquery { id, .. } => {
-                    Some(Expr::literal(self.scalars.get(id)?.clone(), node.data_type().clone()))
+                _ if node.calls(&["spark_partition_id"]) => Some(Expr::int(partition as i32)),
+                Op::Subquery(subquery) => {
+                    Some(Expr::literal(self.scalars.get(&subquery.id)?.clone(), node.data_type().clone()))
                 }
                 _ => None,
             })

@@ -45,7 +45,7 @@ impl<'a> Run<'a> {
         let pace = Rc::new(Pace::new(planned.physical.operators().len()));
         let mut executor = Executor::new(planned, files, pace.clone());
         let work = async move {
-            preflight::check(planned)?;
+            preflight::check(planned).map_err(|error| planned.substitutions.locate(error))?;
             let data = executor.run(&planned.physical.root).await?;
             Ok(Outcome {
                 columns: planned.physical.root.output().to_vec(),

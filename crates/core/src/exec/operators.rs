@@ -1,12 +1,12 @@
 //! Runs each operator after its inputs. The simple operators are here, and the others have files of their own.
 
-use super::column::ColumnBuilder;
+use super::column::{Column, ColumnBuilder};
 use super::data::{Data, check_growth};
 use super::evaluate::{Evaluator, Scalars};
 use super::pace::Pace;
 use super::{aggregate, join, scan, shuffle, sort};
 use crate::csv::Files;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::pipeline::Planned;
 use crate::plan::{Generate, Physical, PhysicalPlan, Sides, Tree};
 use crate::value::Value;
@@ -44,11 +44,11 @@ impl<'a> Executor<'a> {
         if let Some(Some(data)) = self.reused.get(&node.id()) {
             return Ok(data.clone());
         }
-        for (id, _) in node.subqueries() {
+        for id in node.subqueries().iter().map(|subquery| subquery.id) {
             let subquery = self.planned.physical.subquery(id);
             let value = match subquery.reuses.and_then(|first| self.scalars.get(&first)) {
                 Some(known) => known.clone(),
-                None => Box::pin(self.run(&subquery.query.root)).await?.columns[0].value(0),
+                None => only_value(&Box::pin(self.run(&subquery.query.root)).await?)?,
             };
             self.scalars.insert(id, value);
         }
@@ -73,7 +73,8 @@ impl<'a> Executor<'a> {
             data: &inputs[index],
             scalars: &self.scalars,
         };
-        let first = |data: &Data, limit: u64| data.select(|rows| rows.take(limit as usize));
+        let first =
+            |data: &Data, limit: u64, offset: u64| data.select(|rows| rows.take(limit as usize).skip(offset as usize));
         match node.op() {
             Physical::FileScan(file) => scan::read(file, self.files, &self.planned.settings, &self.pace).await,
             Physical::LocalTableScan { columns, rows } => Data::from_rows(columns, rows, vec![rows.len()]),
@@ -84,16 +85,47 @@ impl<'a> Executor<'a> {
                 passing => inputs[0].select(|rows| rows.filter(|row| passing.value(*row))),
             },
             Physical::Join(exec) => join::run(exec, Sides([on(0), on(1)]), &self.pace).await,
-            Physical::Aggregate(step) => aggregate::run(step, &on(0), &self.pace).await,
+            Physical::Aggregate(step) => aggregate::run(step, &on(0), self.planned.settings.ansi, &self.pace).await,
             Physical::Generate(generate) => explode(generate, &on(0)),
             Physical::Sort { orders, .. } => sort::within_partitions(&on(0), orders, &self.pace).await,
             Physical::Exchange { partitioning, .. } => shuffle::exchange(&on(0), partitioning),
-            Physical::BroadcastExchange(_) => Ok(inputs[0].clone().in_one_partition()),
+            Physical::BroadcastExchange { .. } => Ok(inputs[0].clone().in_one_partition()),
             Physical::Coalesce(partitions) => Ok(shuffle::coalesce(&inputs[0], *partitions)),
-            Physical::LocalLimit(limit) | Physical::GlobalLimit(limit) => first(&inputs[0], *limit),
-            Physical::CollectLimit(limit) => first(&inputs[0].clone().in_one_partition(), *limit),
-            Physical::TakeOrdered { limit, orders, items } => {
-                let best = sort::first_rows(&on(0), orders, *limit as usize)?;
+            Physical::LocalLimit(limit) => first(&inputs[0], *limit, 0),
+            Physical::GlobalLimit { limit, offset } | Physical::CollectLimit { limit, offset } => {
+                first(&inputs[0].clone().in_one_partition(), *limit, *offset)
+            }
+            Physical::Range(range, _) => {
+                let rows = usize::try_from(range.rows()).unwrap_or(usize::MAX);
+                check_growth("`range`", rows, 8)?;
+                let numbers = (0..rows as i64)
+                    .map(|index| Ok(Value::Integer(range.start.wrapping_add(index.wrapping_mul(range.step)))));
+                Ok(Data { columns: vec![Column::collect(&range.column.data_type, numbers)?], ends: vec![rows] })
+            }
+            Physical::Union { may_align } => {
+                let (all, count) = (Data::concatenate(node.output(), inputs)?, inputs[0].ends.len());
+                if *may_align && inputs.iter().all(|input| input.ends.len() == count) {
+                    all.folded_into(count)
+                } else {
+                    Ok(all)
+                }
+            }
+            Physical::Expand(expand) => {
+                let copy = |projection: &Vec<_>| {
+                    Ok(Data { columns: on(0).columns(projection)?, ends: inputs[0].ends.clone() })
+                };
+                check_growth(
+                    "Grouping",
+                    inputs[0].len().saturating_mul(expand.projections.len()),
+                    inputs[0].row_bytes(),
+                )?;
+                Data::concatenate(node.output(), &expand.projections.iter().map(copy).collect::<Result<Vec<_>>>()?)
+            }
+            Physical::Window(_) | Physical::WindowGroupLimit(..) | Physical::PythonEval(_) => {
+                unreachable!("the preflight check refuses these")
+            }
+            Physical::TakeOrdered { limit, offset, orders, items } => {
+                let best = first(&sort::first_rows(&on(0), orders, *limit as usize)?, *limit, *offset)?;
                 Ok(Data { columns: Evaluator { data: &best, ..on(0) }.columns(items)?, ends: best.ends.clone() })
             }
             Physical::ColumnarToRow | Physical::ReusedExchange { .. } => Ok(inputs[0].clone()),
@@ -101,11 +133,19 @@ impl<'a> Executor<'a> {
     }
 }
 
+fn only_value(result: &Data) -> Result<Value> {
+    match result.len() {
+        0 => Ok(Value::Null),
+        1 => Ok(result.columns[0].value(0)),
+        rows => Err(Diagnostic::spark("SCALAR_SUBQUERY_TOO_MANY_ROWS", format!("A scalar subquery gave {rows} rows."))),
+    }
+}
+
 fn explode(generate: &Generate, input: &Evaluator) -> Result<Data> {
-    let arrays = input.column(&generate.array)?;
+    let arrays = input.column(&generate.generator.args()[0])?;
     let mut kept = input.data.clone();
     generate.dropped.iter().rev().for_each(|position| drop(kept.columns.remove(*position)));
-    let (mut elements, row_bytes) = (ColumnBuilder::new(&generate.element.data_type), kept.row_bytes());
+    let (mut elements, row_bytes) = (ColumnBuilder::new(&generate.columns[0].data_type), kept.row_bytes());
     let (mut sources, mut ends) = (Vec::<u32>::new(), vec![]);
     for partition in kept.partitions() {
         for row in partition {

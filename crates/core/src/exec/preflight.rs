@@ -1,8 +1,11 @@
 //! Refuses, before any work, a run whose rows would differ from Spark's.
 
+use super::aggregate;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::pipeline::Planned;
-use crate::plan::{Format, Op, Partitioning, Physical, PhysicalPlan, ShuffleOrigin, Tree};
+use crate::plan::{
+    Expr, Format, JoinType, Notation, Op, Partitioning, Physical, PhysicalPlan, Readable, ShuffleOrigin, Tree,
+};
 use crate::value::DataType;
 
 const MAX_PARTITIONS: usize = 1_000_000;
@@ -18,9 +21,23 @@ pub(super) fn check(planned: &Planned) -> Result<()> {
                     .with_help(format!("Give it a CSV file: USING csv OPTIONS (path '{name}.csv', header 'true')."))
                     .at(scan.table.span));
             }
+            Physical::FileScan(scan) if scan.table.partition_columns > 0 => {
+                return Err(cannot_run("a partitioned table"));
+            }
+            Physical::Window(_) => return Err(cannot_run("window functions")),
+            Physical::PythonEval(_) => return Err(cannot_run("Python UDFs")),
+            Physical::Generate(generate) if !generate.generator.calls(&["explode"]) || generate.columns.len() > 1 => {
+                return Err(cannot_run(&format!("`{}`", Readable.expression(&generate.generator))));
+            }
+            Physical::Join(join) if join.join_type == JoinType::LeftSingle => {
+                return Err(cannot_run("a correlated scalar subquery without an aggregate"));
+            }
             Physical::FileScan(scan) => is_sample |= scan.table.declared_size.is_some(),
             Physical::Exchange { partitioning, .. } => check_partition_count(partitioning.count())?,
             _ => {}
+        }
+        if let Some(name) = node.expressions().iter().flat_map(Tree::nodes).find_map(function_without_kernel) {
+            return Err(cannot_run(&format!("the function `{name}`")));
         }
     }
     let zone = planned.settings.time_zone.as_str();
@@ -31,10 +48,25 @@ pub(super) fn check(planned: &Planned) -> Result<()> {
             Diagnostic::not_modelled(format!("runs on timestamps in the time zone {zone}")).with_help("Use UTC.")
         );
     }
-    let shows_partitions =
-        |node: &&&PhysicalPlan| node.expressions().iter().flat_map(Tree::nodes).any(|e| *e.op() == Op::PartitionId);
+    let shows_partitions = |node: &&&PhysicalPlan| {
+        node.expressions().iter().flat_map(Tree::nodes).any(|e| e.calls(&["spark_partition_id"]))
+    };
     let adapts = planned.physical.adaptive && !is_sample;
     operators.iter().filter(shows_partitions).try_for_each(|node| check_partition_ids(node.input(), adapts))
+}
+
+fn cannot_run(what: &str) -> Diagnostic {
+    Diagnostic::not_modelled(format!("runs of {what}")).with_help("The query can be planned, but not run.")
+}
+
+fn function_without_kernel(expression: &Expr) -> Option<&'static str> {
+    match expression.op() {
+        Op::Call(function) if function.kernel.is_none() && !function.is(&["explode", "spark_partition_id"]) => {
+            Some(function.name)
+        }
+        Op::Aggregate(call) if !call.function.is(aggregate::FUNCTIONS) => Some(call.function.name),
+        _ => None,
+    }
 }
 
 pub(super) fn check_partition_count(count: usize) -> Result<()> {
@@ -57,9 +89,13 @@ fn check_partition_ids(node: &PhysicalPlan, adapts: bool) -> Result<()> {
                 .with_help("Add `SET spark.sql.adaptive.enabled = false;`."))
         }
         Physical::Exchange { partitioning: Partitioning::Hash(..) | Partitioning::Single, .. }
-        | Physical::BroadcastExchange(_) => Ok(()),
-        Physical::Exchange { .. } | Physical::Coalesce(_) | Physical::LocalTableScan { .. } => {
-            Err(refuse("a global sort, a round-robin repartition, COALESCE or VALUES"))
+        | Physical::BroadcastExchange { .. } => Ok(()),
+        Physical::Exchange { .. }
+        | Physical::Coalesce(_)
+        | Physical::LocalTableScan { .. }
+        | Physical::Range(..)
+        | Physical::Union { .. } => {
+            Err(refuse("a global sort, a round-robin repartition, COALESCE, a union, `range` or VALUES"))
         }
         Physical::ReusedExchange { exchange, .. } => check_partition_ids(exchange, adapts),
         _ => node.children().iter().try_for_each(|input| check_partition_ids(input, adapts)),

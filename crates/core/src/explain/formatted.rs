@@ -4,30 +4,57 @@ use super::column_names;
 use super::physical::{Printer, operator_name};
 use super::scan::scan_title;
 use super::tree_text::TreeText;
-use crate::plan::{Attribute, Notation, Physical, PhysicalPlan, PhysicalQuery, Side, Tree};
-use foldhash::HashMap;
+use crate::plan::{Attribute, Expr, Notation, Physical, PhysicalPlan, PhysicalQuery, Side, Subquery, Tree};
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 pub(super) fn render(printer: &Printer) -> String {
-    let whole = printer.whole;
-    let hosts = whole.root.nodes_bottom_up();
-    let hosted: Vec<_> =
-        hosts.iter().flat_map(|host| host.subqueries().into_iter().map(|(id, _)| (host.id(), id))).collect();
-    let mut report = Report { printer, numbers: HashMap::default(), last: 0 };
+    let (whole, mut hosted) = (printer.whole, vec![]);
+    find_subqueries(whole, whole, &mut hosted);
+    let mut report = Report { printer, numbers: HashMap::default(), last: 0, described: HashSet::default() };
     report.number(whole);
-    for subquery in hosted.iter().map(|(_, id)| whole.subquery(*id)).filter(|subquery| subquery.reuses.is_none()) {
-        report.number(&subquery.query);
-    }
+    let planned = |subquery: &Subquery| {
+        Some(whole.subquery(subquery.id)).filter(|planned| planned.reuses.is_none()).map(|planned| &planned.query)
+    };
+    hosted
+        .iter()
+        .filter_map(|(_, expression)| planned(expression.as_subquery()?.0))
+        .unique_by(|query| query.root.id())
+        .for_each(|query| report.number(query));
     let mut text = report.section(whole);
     if !hosted.is_empty() {
         text += "===== Subqueries =====\n\n";
     }
-    for (index, (host, id)) in hosted.iter().enumerate() {
-        let (host, expression) = (report.numbers[host], printer.subquery(*id));
-        text += &format!("Subquery:{} Hosting operator id = {host} Hosting Expression = {expression}\n", index + 1);
-        let subquery = whole.subquery(*id);
-        text += &if subquery.reuses.is_none() { report.section(&subquery.query) } else { "\n".to_owned() };
+    for (index, (host, expression)) in hosted.iter().enumerate() {
+        let printed = printer.expression(expression);
+        let printed = printed
+            .strip_prefix("dynamicpruningexpression(")
+            .and_then(|inner| inner.strip_suffix(')'))
+            .unwrap_or(&printed);
+        text += &format!(
+            "Subquery:{} Hosting operator id = {} Hosting Expression = {printed}\n",
+            index + 1,
+            report.numbers[host]
+        );
+        text += &expression
+            .as_subquery()
+            .and_then(|(subquery, ..)| planned(subquery))
+            .map_or("\n".to_owned(), |query| report.section(query));
     }
     text
+}
+
+/// Each subquery with the id of its operator, followed by those inside it.
+fn find_subqueries(query: &PhysicalQuery, whole: &PhysicalQuery, found: &mut Vec<(u32, Expr)>) {
+    for host in query.root.nodes() {
+        for expression in host.expressions().iter().flat_map(Tree::nodes) {
+            let Some((subquery, ..)) = expression.as_subquery() else { continue };
+            found.push((host.id(), expression.clone()));
+            if whole.subquery(subquery.id).reuses.is_none() {
+                find_subqueries(&whole.subquery(subquery.id).query, whole, found);
+            }
+        }
+    }
 }
 
 struct Report<'a> {
@@ -35,6 +62,8 @@ struct Report<'a> {
     /// The printed number of each operator, by its id.
     numbers: HashMap<u32, usize>,
     last: usize,
+    /// The roots of the queries whose details are printed. A second mention shows only the tree.
+    described: HashSet<u32>,
 }
 
 impl Report<'_> {
@@ -47,7 +76,7 @@ impl Report<'_> {
         self.last += usize::from(query.adaptive);
     }
 
-    fn section(&self, query: &PhysicalQuery) -> String {
+    fn section(&mut self, query: &PhysicalQuery) -> String {
         let mut stages = HashMap::default();
         label_stages(&query.root, None, &mut None, &mut stages);
         let mut tree = self.tree(&query.root);
@@ -59,13 +88,20 @@ impl Report<'_> {
             let output = self.columns("Output", query.root.output());
             details += &format!("({number}) AdaptiveSparkPlan\n{output}\nArguments: isFinalPlan=false\n\n");
         }
+        if !self.described.insert(query.root.id()) {
+            details.clear();
+        }
         format!("{}\n\n{details}", tree.render())
     }
 
     fn tree(&self, node: &PhysicalPlan) -> TreeText {
         let compiled = if node.codegen_stage().is_some() { "* " } else { "" };
         let kind = node.as_join().map_or(String::new(), |join| {
-            format!(" {:?}{}", join.join_type, join.build.map(|side| format!(" Build{side:?}")).unwrap_or_default())
+            format!(
+                " {}{}",
+                super::join_type(self.printer, join.join_type, &join.exists),
+                join.build.map(|side| format!(" Build{side:?}")).unwrap_or_default()
+            )
         });
         let line = format!("{compiled}{}{kind} ({})", title(node), self.numbers[&node.id()]);
         TreeText::new(line, node.children().iter().map(|input| self.tree(input)).collect())
@@ -87,13 +123,17 @@ impl Report<'_> {
                     .into_iter()
                     .filter(|(key, value)| !matches!(*key, "DataFilters" | "Format") && value != "[]");
                 std::iter::once(output)
-                    .chain(metadata.map(|(key, value)| format!("{key}: {}", value.replacen("(1 paths)", " ", 1))))
+                    .chain(metadata.map(|(key, value)| format!("{key}: {}", without_path_count(&value))))
                     .collect()
             }
             Physical::ReusedExchange { exchange, .. } => {
                 heading
                     .extend(self.numbers.get(&exchange.id()).map(|number| format!(" [Reuses operator id: {number}]")));
                 vec![output]
+            }
+            Physical::Union { .. } => vec![],
+            Physical::Range(..) => {
+                vec![output, format!("Arguments: {}", super::logical::line(node.origin(), printer.settings))]
             }
             Physical::Project(items) => vec![field("Output", printer.expressions(items)), input],
             Physical::Filter(condition) => vec![input, format!("Condition : {}", printer.expression(condition))],
@@ -103,8 +143,11 @@ impl Report<'_> {
                 let condition =
                     join.condition.residual.as_ref().map_or("None".to_owned(), |residual| printer.expression(residual));
                 let keys = Side::BOTH.into_iter().filter(|side| !join.condition.keys[*side].is_empty()).map(keys);
-                keys.chain([format!("Join type: {:?}", join.join_type), format!("Join condition: {condition}")])
-                    .collect()
+                keys.chain([
+                    format!("Join type: {}", super::join_type(printer, join.join_type, &join.exists)),
+                    format!("Join condition: {condition}"),
+                ])
+                .collect()
             }
             Physical::Aggregate(step) => vec![
                 input,
@@ -119,7 +162,7 @@ impl Report<'_> {
                 std::iter::once(columns).chain(arguments.map(|arguments| format!("Arguments: {arguments}"))).collect()
             }
         };
-        format!("{heading}\n{}\n\n", lines.join("\n"))
+        [heading].into_iter().chain(lines).map(|line| line + "\n").collect::<String>() + "\n"
     }
 }
 
@@ -131,6 +174,11 @@ fn label_stages(node: &PhysicalPlan, above: Option<u32>, running: &mut Option<u3
     }
     labels.extend(node.codegen_stage().and(*running).map(|stage| (node.id(), stage)));
     node.children().iter().for_each(|input| label_stages(input, node.codegen_stage(), running, labels));
+}
+
+fn without_path_count(value: &str) -> String {
+    let count = value.find("Index(").map(|at| at + "Index".len()).zip(value.find(" paths)"));
+    count.map_or(value.to_owned(), |(start, end)| format!("{} {}", &value[..start], &value[end + " paths)".len()..]))
 }
 
 fn title(node: &PhysicalPlan) -> String {

@@ -3,7 +3,7 @@
 use super::tree_text::TreeText;
 use super::{arguments, bracketed, column_names, shown, truncated};
 use crate::estimate::statistics;
-use crate::plan::{Expr, Logical, Notation, Op, Plan, Side, Tree};
+use crate::plan::{Expr, Logical, Notation, Plan, Relation, SetOperator, Side, SortOrder, Tree};
 use crate::settings::Settings;
 use crate::value::bytes::{spark_size, three_digits};
 use itertools::Itertools;
@@ -16,37 +16,43 @@ impl Notation for Printer<'_> {
     }
 }
 
-pub(super) fn tree(plan: &Plan, settings: &Settings) -> TreeText {
-    let estimate = statistics(plan, settings);
-    let rows = estimate.rows.map(|rows| format!(", rowCount={}", three_digits(&rows.into()))).unwrap_or_default();
-    let subquery =
-        |node: &Expr| if let Op::ScalarSubquery { plan, .. } = node.op() { Some(tree(plan, settings)) } else { None };
-    TreeText {
-        line: format!(
-            "{}, Statistics(sizeInBytes={}{rows})",
-            Printer(settings).line(plan).trim_end(),
-            spark_size(&estimate.size)
-        ),
-        subqueries: plan.expressions().into_iter().flat_map(Tree::nodes).filter_map(subquery).collect(),
-        children: plan.children().iter().map(|input| tree(input, settings)).collect(),
+/// A logical plan without its estimates.
+pub fn logical_text(plan: &Plan, settings: &Settings) -> String {
+    tree(plan, settings, false).render()
+}
+
+pub(super) fn tree(plan: &Plan, settings: &Settings, with_estimates: bool) -> TreeText {
+    let mut line = line(plan, settings);
+    if with_estimates {
+        let estimate = statistics(plan, settings);
+        let rows = estimate.rows.map(|rows| format!(", rowCount={}", three_digits(&rows.into()))).unwrap_or_default();
+        line += &format!(", Statistics(sizeInBytes={}{rows})", spark_size(&estimate.size));
     }
+    let subtree = |plan: &Plan| tree(plan, settings, with_estimates);
+    let subqueries =
+        plan.subqueries().filter_map(Expr::as_subquery).map(|(subquery, ..)| subtree(&subquery.plan)).collect();
+    TreeText { line, subqueries, children: plan.children().iter().map(subtree).collect() }
+}
+
+pub(super) fn line(plan: &Plan, settings: &Settings) -> String {
+    Printer(settings).line(plan).trim_end().to_owned()
 }
 
 impl Printer<'_> {
     fn line(&self, plan: &Plan) -> String {
-        let list = |items: &[Expr]| bracketed(self, items.iter().map(|item| self.expression(item)).collect());
+        let list = |items: &[Expr]| super::list(self, items);
         let output = || column_names(self, plan.output());
         let (name, arguments) = match plan.op() {
-            Logical::Relation { table, .. } => (
+            Logical::Relation(Relation { table, .. }) => (
                 "Relation",
-                format!("spark_catalog.default.{}[{}] {}", table.name, self.join(output(), ","), table.format.name()),
+                format!("{}[{}] {}", table.qualifier().join("."), self.join(output(), ","), table.format.name()),
             ),
             Logical::LocalRelation { rows, .. } => {
                 ("LocalRelation", arguments([shown("<empty>").filter(|_| rows.is_empty()), bracketed(self, output())]))
             }
             Logical::OneRow => ("OneRowRelation", String::new()),
             Logical::Project(items) => ("Project", arguments([list(items)])),
-            Logical::Filter(condition) => ("Filter", self.expression(condition)),
+            Logical::Filter(condition) => ("Filter", super::condition(self, condition)),
             Logical::Join(join) => {
                 let hint = |side: Side| {
                     Some(format!("{}Hint=(strategy={})", side.name(), join.hints[side]?.name().to_lowercase()))
@@ -54,7 +60,12 @@ impl Printer<'_> {
                 let condition = join.condition.as_ref().map(|condition| self.expression(condition));
                 (
                     "Join",
-                    arguments([Some(format!("{:?}", join.join_type)), condition, hint(Side::Left), hint(Side::Right)]),
+                    arguments([
+                        Some(super::join_type(self, join.join_type, &join.exists)),
+                        condition,
+                        hint(Side::Left),
+                        hint(Side::Right),
+                    ]),
                 )
             }
             Logical::Aggregate(aggregate) => {
@@ -63,22 +74,61 @@ impl Printer<'_> {
             Logical::Generate(generate) => (
                 "Generate",
                 arguments([
-                    Some(format!("explode({})", self.expression(&generate.array))),
+                    Some(self.expression(&generate.generator)),
                     bracketed(self, generate.dropped.iter().map(usize::to_string).collect()),
                     shown(generate.outer),
                     generate.qualifier.as_ref().and_then(shown),
-                    bracketed(self, vec![self.column(&generate.element)]),
+                    bracketed(self, column_names(self, &generate.columns)),
                 ]),
             ),
-            Logical::Sort(orders) => (
-                "Sort",
-                arguments([bracketed(self, orders.iter().map(|order| self.order(order)).collect_vec()), shown(true)]),
+            Logical::Sort { orders, global } => {
+                ("Sort", arguments([bracketed(self, super::orders(self, orders)), shown(global)]))
+            }
+            Logical::Range(range) => (
+                "Range",
+                super::range(
+                    range,
+                    range.slices.map(|n| format!("Some({n})")).or(shown("None").filter(|_| !self.0.is_v4())),
+                ),
             ),
+            Logical::Expand(expand) => ("Expand", super::expand(self, expand)),
+            Logical::Window(window) => ("Window", super::window(self, window)),
+            Logical::WindowGroupLimit(limit) => ("WindowGroupLimit", super::group_limit(self, limit)),
+            Logical::PythonEval(python) => ("BatchEvalPython", super::python_eval(self, python)),
+            Logical::Union => ("Union", "false, false".to_owned()),
+            Logical::SetOperation { operator, all } => (
+                if *operator == SetOperator::Except { "Except" } else { "Intersect" },
+                format!("{}{all}", if *all { "All " } else { "" }),
+            ),
+            Logical::LateralJoin { subquery, join_type, condition } => (
+                "LateralJoin",
+                arguments([
+                    Some(self.expression(subquery)),
+                    Some(format!("{join_type:?}")),
+                    condition.as_ref().map(|c| self.expression(c)),
+                ]),
+            ),
+            Logical::DomainJoin(domain) => (
+                "DomainJoin",
+                arguments([
+                    bracketed(self, column_names(self, &domain.columns)),
+                    domain.condition.as_ref().map(|c| self.expression(c)),
+                ]),
+            ),
+            Logical::Rebalance { keys, partitions } => {
+                ("RebalancePartitions", arguments([list(keys), partitions.and_then(shown)]))
+            }
+            Logical::Offset(rows) => ("Offset", rows.to_string()),
             Logical::GlobalLimit(rows) => ("GlobalLimit", rows.to_string()),
             Logical::LocalLimit(rows) => ("LocalLimit", rows.to_string()),
             Logical::Repartition { partitions, shuffle } => ("Repartition", format!("{partitions}, {shuffle}")),
-            Logical::RepartitionByExpression { keys, partitions } => {
-                ("RepartitionByExpression", arguments([list(keys), partitions.and_then(shown)]))
+            Logical::RepartitionByExpression { keys, partitions, ranged } => {
+                let ranges =
+                    || bracketed(self, super::orders(self, &keys.iter().map(SortOrder::ascending).collect_vec()));
+                (
+                    "RepartitionByExpression",
+                    arguments([if *ranged { ranges() } else { list(keys) }, partitions.and_then(shown)]),
+                )
             }
             Logical::Hint(hint) => ("ResolvedHint", format!("(strategy={})", hint.name().to_lowercase())),
             Logical::Distinct => ("Distinct", String::new()),

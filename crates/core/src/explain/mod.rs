@@ -6,9 +6,12 @@ mod physical;
 mod scan;
 mod tree_text;
 
+pub use logical::logical_text;
 pub use physical::operator_name;
 
-use crate::plan::{Attribute, Notation, PhysicalQuery, Plan};
+use crate::plan::{
+    Attribute, Expand, Expr, GroupLimit, JoinType, Notation, PhysicalQuery, Plan, PythonEval, Range, SortOrder, Window,
+};
 use crate::settings::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +33,7 @@ pub fn explain(optimized: &Plan, query: &PhysicalQuery, settings: &Settings, mod
         Mode::Simple => simple(),
         Mode::Formatted => format!("== Physical Plan ==\n{}", formatted::render(&printer)),
         Mode::Cost => {
-            format!("== Optimized Logical Plan ==\n{}\n{}", logical::tree(optimized, settings).render(), simple())
+            format!("== Optimized Logical Plan ==\n{}\n{}", logical::tree(optimized, settings, true).render(), simple())
         }
     }
 }
@@ -38,7 +41,7 @@ pub fn explain(optimized: &Plan, query: &PhysicalQuery, settings: &Settings, mod
 /// Joins a list as Spark does when it is longer than `spark.sql.debug.maxToStringFields`.
 fn truncated(mut items: Vec<String>, separator: &str, settings: &Settings) -> String {
     if items.len() > settings.max_printed_fields {
-        let hidden = items.split_off(settings.max_printed_fields - 1).len();
+        let hidden = items.split_off(settings.max_printed_fields - usize::from(!settings.is_v4())).len();
         items.push(format!("... {hidden} more fields"));
     }
     items.join(separator)
@@ -55,6 +58,65 @@ fn bracketed(notation: &impl Notation, items: Vec<String>) -> Option<String> {
 
 fn arguments<const N: usize>(arguments: [Option<String>; N]) -> String {
     arguments.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn orders(notation: &impl Notation, orders: &[SortOrder]) -> Vec<String> {
+    orders.iter().map(|order| notation.order(order)).collect()
+}
+
+fn list(notation: &impl Notation, items: &[Expr]) -> Option<String> {
+    bracketed(notation, items.iter().map(|item| notation.expression(item)).collect())
+}
+
+/// A bare column shows its type here.
+fn condition(notation: &impl Notation, condition: &Expr) -> String {
+    notation.expression(condition) + if condition.as_column().is_some() { ": boolean" } else { "" }
+}
+
+fn join_type(notation: &impl Notation, join_type: JoinType, exists: &Option<Attribute>) -> String {
+    exists
+        .as_ref()
+        .map_or_else(|| format!("{join_type:?}"), |exists| format!("ExistenceJoin({})", notation.column(exists)))
+}
+
+// The operators whose arguments read the same in a logical and in a physical plan.
+
+fn window(notation: &impl Notation, window: &Window) -> String {
+    arguments([
+        list(notation, &window.items),
+        list(notation, &window.partition),
+        bracketed(notation, orders(notation, &window.orders)),
+    ])
+}
+
+fn group_limit(notation: &impl Notation, GroupLimit { window, limit }: &GroupLimit) -> String {
+    arguments([
+        list(notation, &window.partition),
+        bracketed(notation, orders(notation, &window.orders)),
+        Some(notation.list(&window.items)),
+        shown(limit),
+    ])
+}
+
+fn expand(notation: &impl Notation, expand: &Expand) -> String {
+    let projections = expand.projections.iter().map(|row| list(notation, row).unwrap_or("[]".to_owned())).collect();
+    arguments([bracketed(notation, projections), bracketed(notation, column_names(notation, &expand.columns))])
+}
+
+fn python_eval(notation: &impl Notation, python: &PythonEval) -> String {
+    arguments([list(notation, &python.calls), bracketed(notation, column_names(notation, &python.columns))])
+}
+
+fn range(range: &Range, splits: Option<String>) -> String {
+    format!(
+        "({})",
+        arguments([
+            shown(range.start),
+            shown(range.end),
+            Some(format!("step={}", range.step)),
+            splits.map(|splits| format!("splits={splits}"))
+        ])
+    )
 }
 
 fn shown(value: impl ToString) -> Option<String> {

@@ -4,10 +4,11 @@ use super::tree_text::TreeText;
 use super::{arguments, bracketed, column_names, shown, truncated};
 use crate::plan::{
     AggregateKind, Attribute, Expr, ExprId, JoinExec, JoinStrategy, Notation, Partitioning, Physical, PhysicalPlan,
-    PhysicalQuery, PlannedSubquery, ShuffleOrigin, Side, SortOrder, Tree,
+    PhysicalQuery, PlannedSubquery, ShuffleOrigin, Side, Subquery, SubqueryKind, Tree,
 };
 use crate::settings::Settings;
 use crate::value::DataType;
+use std::rc::Rc;
 
 pub fn operator_name(node: &PhysicalPlan) -> &'static str {
     match node.op() {
@@ -29,15 +30,21 @@ pub fn operator_name(node: &PhysicalPlan) -> &'static str {
             AggregateKind::ObjectHash => "ObjectHashAggregate",
             AggregateKind::Sort => "SortAggregate",
         },
+        Physical::Range(..) => "Range",
+        Physical::Union { .. } => "Union",
+        Physical::Expand(_) => "Expand",
+        Physical::Window(_) => "Window",
+        Physical::WindowGroupLimit(..) => "WindowGroupLimit",
+        Physical::PythonEval(_) => "BatchEvalPython",
         Physical::Generate(_) => "Generate",
         Physical::Sort { .. } => "Sort",
         Physical::Exchange { .. } => "Exchange",
-        Physical::BroadcastExchange(_) => "BroadcastExchange",
+        Physical::BroadcastExchange { .. } => "BroadcastExchange",
         Physical::ReusedExchange { .. } => "ReusedExchange",
         Physical::Coalesce(_) => "Coalesce",
         Physical::LocalLimit(_) => "LocalLimit",
-        Physical::GlobalLimit(_) => "GlobalLimit",
-        Physical::CollectLimit(_) => "CollectLimit",
+        Physical::GlobalLimit { .. } => "GlobalLimit",
+        Physical::CollectLimit { .. } => "CollectLimit",
         Physical::TakeOrdered { .. } => "TakeOrderedAndProject",
     }
 }
@@ -48,16 +55,12 @@ pub(super) struct Printer<'a> {
 }
 
 impl Notation for Printer<'_> {
-    fn subquery(&self, id: ExprId) -> String {
-        let PlannedSubquery { query, reuses, .. } = self.whole.subquery(id);
-        match reuses {
-            Some(first) => format!("ReusedSubquery {}", self.subquery(*first)),
-            None => format!(
-                "Subquery {}subquery#{}, [id=#{}]",
-                if query.adaptive { "" } else { "scalar-" },
-                id.0,
-                query.root.id()
-            ),
+    fn subquery(&self, subquery: &Subquery, args: &[Expr]) -> String {
+        match args {
+            [key] => {
+                format!("dynamicpruningexpression({} IN dynamicpruning#{})", self.expression(key), subquery.id.printed)
+            }
+            _ => self.subquery_line(subquery, subquery.id),
         }
     }
 
@@ -67,16 +70,36 @@ impl Notation for Printer<'_> {
 }
 
 impl Printer<'_> {
+    fn subquery_line(&self, subquery: &Subquery, id: ExprId) -> String {
+        let PlannedSubquery { query, reuses, .. } = self.whole.subquery(id);
+        let (number, plan_id) = (id.printed, format!("[id=#{}]", query.root.id()));
+        match (reuses, &subquery.kind) {
+            (Some(first), _) => format!("ReusedSubquery {}", self.subquery_line(subquery, *first)),
+            (_, SubqueryKind::Pruning { keys, index }) => {
+                let (index, keys) =
+                    (if self.settings.is_v4() { format!("[{index}]") } else { index.to_string() }, self.list(keys));
+                match query.adaptive {
+                    true => format!(
+                        "SubqueryAdaptiveBroadcast dynamicpruning#{number}, {index}, true, {}, [{keys}]",
+                        super::logical::line(&subquery.plan, self.settings)
+                    ),
+                    false => format!("SubqueryBroadcast dynamicpruning#{number}, {index}, [{keys}], {plan_id}"),
+                }
+            }
+            _ => format!("Subquery {}subquery#{number}, {plan_id}", if query.adaptive { "" } else { "scalar-" }),
+        }
+    }
+
     pub fn query_tree(&self, query: &PhysicalQuery) -> TreeText {
         let root = self.tree(&query.root);
         if query.adaptive { TreeText::new("AdaptiveSparkPlan isFinalPlan=false".to_owned(), vec![root]) } else { root }
     }
 
     fn tree(&self, node: &PhysicalPlan) -> TreeText {
-        let subquery = |(id, _)| {
-            let planned = self.whole.subquery(id);
+        let subquery = |subquery: Rc<Subquery>| {
+            let planned = self.whole.subquery(subquery.id);
             TreeText::new(
-                self.subquery(id),
+                self.subquery_line(&subquery, subquery.id),
                 Vec::from_iter(planned.reuses.is_none().then(|| self.query_tree(&planned.query))),
             )
         };
@@ -97,10 +120,12 @@ impl Printer<'_> {
                 let keys = if step.kind == AggregateKind::Sort { "key" } else { "keys" };
                 format!("{name}({keys}=[{}], functions=[{}])", self.list(&step.groups), self.list(&step.calls))
             }
-            Physical::TakeOrdered { limit, orders, .. } => {
+            Physical::TakeOrdered { limit, offset, orders, .. } => {
+                let offset =
+                    if *offset > 0 && self.settings.is_v4() { format!(" offset={offset},") } else { String::new() };
                 let (orders, output) =
-                    (self.join(self.orders(orders), ","), self.join(column_names(self, node.output()), ","));
-                format!("{name}(limit={limit}, orderBy=[{orders}], output=[{output}])")
+                    (self.join(super::orders(self, orders), ","), self.join(column_names(self, node.output()), ","));
+                format!("{name}(limit={limit},{offset} orderBy=[{orders}], output=[{output}])")
             }
             _ => format!("{name} {}", self.arguments(node)),
         }
@@ -108,10 +133,6 @@ impl Printer<'_> {
 
     pub fn expressions(&self, expressions: &[Expr]) -> Vec<String> {
         expressions.iter().map(|expression| self.expression(expression)).collect()
-    }
-
-    fn orders(&self, orders: &[SortOrder]) -> Vec<String> {
-        orders.iter().map(|order| self.order(order)).collect()
     }
 
     pub fn arguments(&self, node: &PhysicalPlan) -> String {
@@ -122,48 +143,75 @@ impl Printer<'_> {
                 arguments([shown("<empty>").filter(|_| rows.is_empty()), columns(node.output())])
             }
             Physical::Project(items) => arguments([bracketed(self, self.expressions(items))]),
-            Physical::Filter(condition) => self.expression(condition),
+            Physical::Filter(condition) => super::condition(self, condition),
+            Physical::Range(range, slices) => super::range(range, shown(slices)),
+            Physical::Expand(expand) => super::expand(self, expand),
+            Physical::Window(window) => super::window(self, window),
+            Physical::WindowGroupLimit(limit, is_final) => {
+                format!("{}, {}", super::group_limit(self, limit), if *is_final { "Final" } else { "Partial" })
+            }
+            Physical::PythonEval(python) => super::python_eval(self, python),
             Physical::Join(join) => self.join_arguments(join),
             Physical::Generate(generate) => arguments([
-                Some(format!("explode({})", self.expression(&generate.array))),
-                columns(&node.output()[..node.output().len() - 1]),
+                Some(self.expression(&generate.generator)),
+                columns(&node.output()[..node.output().len() - generate.columns.len()]),
                 shown(generate.outer),
-                columns(std::slice::from_ref(&generate.element)),
+                columns(&generate.columns),
             ]),
             Physical::Sort { orders, global } => {
-                arguments([bracketed(self, self.orders(orders)), shown(global), shown(0)])
+                arguments([bracketed(self, super::orders(self, orders)), shown(global), shown(0)])
             }
             Physical::Exchange { partitioning, origin } => {
                 let origin = match origin {
                     ShuffleOrigin::EnsureRequirements => "ENSURE_REQUIREMENTS",
                     ShuffleOrigin::RepartitionByNumber => "REPARTITION_BY_NUM",
                     ShuffleOrigin::RepartitionByColumn => "REPARTITION_BY_COL",
+                    ShuffleOrigin::Rebalance => "REBALANCE_PARTITIONS_BY_NONE",
+                    ShuffleOrigin::RebalanceByColumn => "REBALANCE_PARTITIONS_BY_COL",
                 };
                 arguments([Some(self.partitioning(partitioning)), shown(origin), plan_id()])
             }
-            Physical::BroadcastExchange(keys) => arguments([Some(broadcast_mode(keys, node.output())), plan_id()]),
+            Physical::BroadcastExchange { keys, null_aware } => {
+                arguments([Some(broadcast_mode(keys, *null_aware, node.output())), plan_id()])
+            }
             Physical::ReusedExchange { exchange, .. } => arguments([columns(node.output()), Some(self.line(exchange))]),
             Physical::Coalesce(partitions) => partitions.to_string(),
-            Physical::LocalLimit(rows) | Physical::CollectLimit(rows) => rows.to_string(),
-            Physical::GlobalLimit(rows) => format!("{rows}, 0"),
-            Physical::TakeOrdered { limit, orders, items } => arguments([
-                shown(limit),
-                bracketed(self, self.orders(orders)),
-                bracketed(self, self.expressions(items)),
-            ]),
-            Physical::FileScan(_) | Physical::OneRow | Physical::ColumnarToRow | Physical::Aggregate(_) => {
-                String::new()
+            Physical::LocalLimit(rows) => rows.to_string(),
+            Physical::CollectLimit { limit, offset } => {
+                arguments([shown(limit), shown(offset).filter(|_| *offset > 0)])
             }
+            Physical::GlobalLimit { limit, offset } => format!("{limit}, {offset}"),
+            Physical::TakeOrdered { limit, offset, orders, items } => arguments([
+                shown(limit),
+                bracketed(self, super::orders(self, orders)),
+                super::list(self, items),
+                shown(offset).filter(|_| *offset > 0),
+            ]),
+            Physical::Union { .. }
+            | Physical::FileScan(_)
+            | Physical::OneRow
+            | Physical::ColumnarToRow
+            | Physical::Aggregate(_) => String::new(),
         }
     }
 
     fn join_arguments(&self, join: &JoinExec) -> String {
         let [left, right] = Side::BOTH.map(|side| bracketed(self, self.expressions(&join.condition.keys[side])));
-        let (join_type, build) =
-            (Some(format!("{:?}", join.join_type)), join.build.map(|side| format!("Build{side:?}")));
+        let (join_type, build) = (
+            Some(super::join_type(self, join.join_type, &join.exists)),
+            join.build.map(|side| format!("Build{side:?}")),
+        );
         let residual = join.condition.residual.as_ref().map(|residual| self.expression(residual));
         match join.strategy {
-            JoinStrategy::BroadcastHash => arguments([left, right, join_type, build, residual, shown(false)]),
+            JoinStrategy::BroadcastHash => arguments([
+                left,
+                right,
+                join_type,
+                build,
+                residual,
+                shown(join.null_aware),
+                shown(false).filter(|_| self.settings.is_v4()),
+            ]),
             JoinStrategy::ShuffledHash | JoinStrategy::SortMerge => {
                 arguments([left, right, join_type, build, residual])
             }
@@ -176,7 +224,7 @@ impl Printer<'_> {
         let with_count = |keys: Vec<String>| self.join([keys, vec![partitioning.count().to_string()]].concat(), ", ");
         match partitioning {
             Partitioning::Hash(keys, _) => format!("hashpartitioning({})", with_count(self.expressions(keys))),
-            Partitioning::Range(orders, _) => format!("rangepartitioning({})", with_count(self.orders(orders))),
+            Partitioning::Range(orders, _) => format!("rangepartitioning({})", with_count(super::orders(self, orders))),
             Partitioning::RoundRobin(count) => format!("RoundRobinPartitioning({count})"),
             Partitioning::Unknown(count) => format!("UnknownPartitioning({count})"),
             Partitioning::Single => "SinglePartition".to_owned(),
@@ -194,7 +242,7 @@ impl Notation for Bound<'_> {
     }
 }
 
-fn broadcast_mode(keys: &[Expr], input: &[Attribute]) -> String {
+fn broadcast_mode(keys: &[Expr], null_aware: bool, input: &[Attribute]) -> String {
     let Some((first, rest)) = keys.split_first() else { return "IdentityBroadcastMode".to_owned() };
     let as_long = |key: &Expr| Bound(input).expression(&key.cast(&DataType::Long));
     let bits = |key: &Expr| 8 * key.data_type().default_size();
@@ -207,5 +255,5 @@ fn broadcast_mode(keys: &[Expr], input: &[Attribute]) -> String {
     } else {
         Bound(input).list(keys)
     };
-    format!("HashedRelationBroadcastMode(List({keys}),false)")
+    format!("HashedRelationBroadcastMode(List({keys}),{null_aware})")
 }

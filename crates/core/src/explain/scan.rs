@@ -2,7 +2,7 @@
 
 use super::column_names;
 use super::physical::Printer;
-use crate::functions::{CONTAINS, ENDS_WITH, STARTS_WITH};
+
 use crate::plan::{BucketUse, Expr, FileScan, Notation, Op};
 use crate::value::{Comparison, DataType, Value, to_text};
 use itertools::Itertools;
@@ -22,14 +22,32 @@ impl Printer<'_> {
     pub(super) fn scan_metadata(&self, scan: &FileScan) -> Vec<(&'static str, String)> {
         let table = &scan.table;
         let location = table.path().map_or_else(|| format!("spark-warehouse/{}", table.name), str::to_owned);
-        let schema = scan.columns.iter().map(|column| format!("{}:{}", column.name, column.data_type)).join(",");
+        let index = if table.partition_columns > 0 && scan.partitions.is_none() {
+            "CatalogFileIndex"
+        } else {
+            "InMemoryFileIndex"
+        };
+        let paths = scan.partitions.as_ref().map_or(1, |partitions| partitions.len());
+        let schema = scan.columns[..scan.columns.len() - table.partition_columns]
+            .iter()
+            .map(|column| format!("{}:{}", column.name, column.data_type))
+            .join(",");
         let mut metadata = vec![
             ("Batched", scan.batched.to_string()),
             ("DataFilters", format!("[{}]", self.expressions(&scan.data_filters).join(", "))),
             ("Format", table.format.title().to_owned()),
-            ("Location", format!("InMemoryFileIndex(1 paths)[{location}]")),
-            ("PartitionFilters", "[]".to_owned()),
-            ("PushedFilters", format!("[{}]", scan.data_filters.iter().filter_map(source_filter).join(", "))),
+            ("Location", format!("{index}({paths} paths)[{location}]")),
+            ("PartitionFilters", format!("[{}]", self.expressions(&scan.partition_filters).join(", "))),
+            (
+                "PushedFilters",
+                format!(
+                    "[{}]",
+                    scan.data_filters
+                        .iter()
+                        .filter_map(|filter| source_filter(filter, table.format.is_columnar()))
+                        .join(", ")
+                ),
+            ),
             ("ReadSchema", format!("struct<{schema}>")),
         ];
         if let Some((usage, buckets)) = scan.buckets.as_ref().zip(table.buckets.as_ref()) {
@@ -54,20 +72,24 @@ impl Printer<'_> {
 }
 
 pub(super) fn scan_title(scan: &FileScan) -> String {
-    format!("Scan {} spark_catalog.default.{}", scan.table.format.name(), scan.table.name)
+    format!("Scan {} {}", scan.table.format.name(), scan.table.qualifier().join("."))
 }
 
 /// The filter as the file format receives it, if it is simple enough.
-fn source_filter(filter: &Expr) -> Option<String> {
-    let column = |expression: &Expr| expression.as_column().map(|column| quoted_if_needed(&column.name));
-    let constant = |expression: &Expr| expression.as_literal().map(|value| java_text(value, expression.data_type()));
+fn source_filter(filter: &Expr, reads_fields: bool) -> Option<String> {
+    let column =
+        |expression: &Expr| column_path(expression).filter(|_| reads_fields || expression.as_column().is_some());
+    let constant = |expression: &Expr| match expression.op() {
+        Op::Subquery(subquery) => Some(format!("ScalarSubquery#{}", subquery.id.printed)),
+        _ => expression.as_literal().map(|value| java_text(value, expression.data_type())),
+    };
     let within = |value: &Expr, items: Vec<String>| {
         Some(format!("In({}, [{}])", column(value)?, items.iter().sorted().join(",")))
     };
     Some(match filter.parts() {
         (Op::Compare(comparison), [a, b]) => {
             let (comparison, a, b) =
-                if a.as_column().is_some() { (*comparison, a, b) } else { (comparison.mirrored(), b, a) };
+                if column(a).is_some() { (*comparison, a, b) } else { (comparison.mirrored(), b, a) };
             let name = match comparison {
                 Comparison::Equal => "EqualTo",
                 Comparison::NullSafeEqual => "EqualNullSafe",
@@ -84,13 +106,29 @@ fn source_filter(filter: &Expr) -> Option<String> {
         }
         (op @ (Op::IsNull | Op::IsNotNull), [value]) => format!("{op:?}({})", column(value)?),
         (op @ (Op::And | Op::Or | Op::Not), operands) => {
-            format!("{op:?}({})", operands.iter().map(source_filter).collect::<Option<Vec<_>>>()?.join(","))
+            format!(
+                "{op:?}({})",
+                operands
+                    .iter()
+                    .map(|operand| source_filter(operand, reads_fields))
+                    .collect::<Option<Vec<_>>>()?
+                    .join(",")
+            )
         }
-        (Op::Call(function), [value, text]) if [STARTS_WITH, ENDS_WITH, CONTAINS].contains(function) => {
-            format!("String{}({},{})", function.name, column(value)?, constant(text)?)
+        (Op::Call(function), [value, text]) if function.is(&["startswith", "endswith", "contains"]) => {
+            format!("String{}({},{})", function.printed.split('(').next()?, column(value)?, constant(text)?)
         }
         _ => format!("EqualTo({},true)", column(filter)?),
     })
+}
+
+fn column_path(expression: &Expr) -> Option<String> {
+    match expression.parts() {
+        (Op::StructField(index), [parent]) if let DataType::Struct(fields) = parent.data_type() => {
+            Some(format!("{}.{}", column_path(parent)?, quoted_if_needed(&fields[*index].name)))
+        }
+        _ => expression.as_column().map(|column| quoted_if_needed(&column.name)),
+    }
 }
 
 fn quoted_if_needed(name: &str) -> String {

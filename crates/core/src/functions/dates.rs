@@ -1,29 +1,134 @@
-use super::USUAL;
-use crate::diagnostic::Result;
-use crate::plan::Parameter::{Date, Days};
-use crate::plan::{Arguments, Function};
-use crate::value::{DataType, Value, datetime};
-use chrono::{Datelike, NaiveDate};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::plan::{Arguments, Kernel};
+use crate::value::datetime::{MICROS_PER_DAY, MICROS_PER_SECOND, civil_date};
+use crate::value::interval::Unit;
+use crate::value::{DataType, Value};
+use chrono::format::{Parsed, StrftimeItems};
+use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveTime};
+use itertools::Itertools;
 
-pub(super) static CALLABLE: &[Function] = &[
-    Function { name: "year", kernel: |a| part(a, |date| date.year().into()), ..PART },
-    Function { name: "quarter", kernel: |a| part(a, |date| date.quarter().into()), ..PART },
-    Function { name: "month", kernel: |a| part(a, |date| date.month().into()), ..PART },
-    Function { name: "day", ..DAY },
-    DAY,
-    Function { name: "datediff", parameters: &[Date, Date], kernel: |a| Ok(days(a.integer(0) - a.integer(1))), ..PART },
-    Function { name: "date_add", kernel: |a| Ok(days(a.integer(0) + a.integer(1))), ..SHIFT },
-    Function { name: "date_sub", kernel: |a| Ok(days(a.integer(0) - a.integer(1))), ..SHIFT },
-];
-
-const PART: Function = Function { parameters: &[Date], returns: |_| DataType::Int, ..USUAL };
-const DAY: Function = Function { name: "dayofmonth", kernel: |a| part(a, |date| date.day().into()), ..PART };
-const SHIFT: Function = Function { parameters: &[Date, Days], ..USUAL };
-
-fn part(args: &Arguments, read: fn(NaiveDate) -> i64) -> Result<Value> {
-    Ok(datetime::civil_date(args.integer(0)).map(read).into())
+pub(super) fn kernel(name: &str) -> Option<Kernel> {
+    Some(match name {
+        "year" => |a| part(a, |date| date.year().into()),
+        "quarter" => |a| part(a, |date| date.quarter().into()),
+        "month" => |a| part(a, |date| date.month().into()),
+        "day" | "dayofmonth" => |a| part(a, |date| date.day().into()),
+        "dayofweek" => |a| part(a, |date| date.weekday().number_from_sunday().into()),
+        "weekday" => |a| part(a, |date| date.weekday().num_days_from_monday().into()),
+        "dayofyear" => |a| part(a, |date| date.ordinal().into()),
+        "weekofyear" => |a| part(a, |date| date.iso_week().week().into()),
+        "last_day" => |a| {
+            part(a, |date| {
+                i64::from(date.to_epoch_days()) + i64::from(date.num_days_in_month()) - i64::from(date.day())
+            })
+        },
+        "hour" => |a| Ok((a.integer(0).rem_euclid(MICROS_PER_DAY) / Unit::Hour.length()).into()),
+        "minute" => |a| Ok((a.integer(0).rem_euclid(Unit::Hour.length()) / Unit::Minute.length()).into()),
+        "second" => |a| Ok((a.integer(0).rem_euclid(Unit::Minute.length()) / MICROS_PER_SECOND).into()),
+        "datediff" | "date_diff" | "date_sub" => |a| Ok(DataType::Int.wrap_integer(a.integer(0) - a.integer(1)).into()),
+        "date_add" => |a| Ok(DataType::Int.wrap_integer(a.integer(0) + a.integer(1)).into()),
+        "add_months" => |a| Ok(add_months(a.integer(0), a.integer(1)).into()),
+        "_add_interval" => |a| Ok(add_interval(a).into()),
+        "_subtract_dates" => |a| Ok((a.integer(0) - a.integer(1)).checked_mul(MICROS_PER_DAY).into()),
+        "_subtract_timestamps" => |a| Ok(a.integer(0).checked_sub(a.integer(1)).into()),
+        "trunc" => |a| Ok(start_of(a.text(1), a.integer(0)).into()),
+        "date_trunc" => |a| Ok(truncate_timestamp(a.text(0), a.integer(1)).into()),
+        "date_format" => |a| format(a.integer(0), a.text(1)),
+        "from_unixtime" => |a| format(a.integer(0).saturating_mul(MICROS_PER_SECOND), a.text(1)),
+        "_parse_date" | "to_timestamp" => |a| parse(a).map(Value::Integer),
+        "unix_timestamp" | "to_unix_timestamp" => |a| match a.call.args()[0].data_type() {
+            DataType::Date => Ok((a.integer(0) * 86_400).into()),
+            DataType::Timestamp => Ok(a.integer(0).div_euclid(MICROS_PER_SECOND).into()),
+            _ => parse(a).map(|micros| micros.div_euclid(MICROS_PER_SECOND).into()),
+        },
+        _ => return None,
+    })
 }
 
-fn days(count: i64) -> Value {
-    Value::Integer(DataType::Int.wrap_integer(count))
+fn part(args: &Arguments, read: fn(NaiveDate) -> i64) -> Result<Value> {
+    Ok(civil_date(args.integer(0)).map(read).into())
+}
+
+fn add_months(days: i64, months: i64) -> Option<i64> {
+    let (date, count) = (civil_date(days)?, Months::new(months.unsigned_abs().try_into().ok()?));
+    Some(
+        if months < 0 { date.checked_sub_months(count) } else { date.checked_add_months(count) }?
+            .to_epoch_days()
+            .into(),
+    )
+}
+
+fn add_interval(args: &Arguments) -> Option<i64> {
+    let (moment, amount) = (args.integer(0), args.integer(1));
+    match (args.call.data_type(), args.call.args()[1].data_type()) {
+        (DataType::Date, _) => add_months(moment, amount),
+        (_, DataType::Interval(unit, _)) if unit.counts_months() => {
+            add_months(moment.div_euclid(MICROS_PER_DAY), amount)?
+                .checked_mul(MICROS_PER_DAY)?
+                .checked_add(moment.rem_euclid(MICROS_PER_DAY))
+        }
+        _ => moment.checked_add(amount),
+    }
+}
+
+/// The first day of the year, quarter, month or week.
+fn start_of(period: &str, days: i64) -> Option<i64> {
+    let date = civil_date(days)?;
+    let month = match period.to_lowercase().as_str() {
+        "year" | "yyyy" | "yy" => 1,
+        "quarter" => date.quarter() * 3 - 2,
+        "month" | "mon" | "mm" => date.month(),
+        "week" => return Some(days - i64::from(date.weekday().num_days_from_monday())),
+        _ => return None,
+    };
+    Some(NaiveDate::from_ymd_opt(date.year(), month, 1)?.to_epoch_days().into())
+}
+
+fn truncate_timestamp(period: &str, micros: i64) -> Option<i64> {
+    let length = match period.to_lowercase().as_str() {
+        "day" | "dd" => MICROS_PER_DAY,
+        "hour" => Unit::Hour.length(),
+        "minute" => Unit::Minute.length(),
+        "second" => MICROS_PER_SECOND,
+        "millisecond" => 1_000,
+        "microsecond" => 1,
+        _ => return Some(start_of(period, micros.div_euclid(MICROS_PER_DAY))? * MICROS_PER_DAY),
+    };
+    Some(micros - micros.rem_euclid(length))
+}
+
+/// A pattern of Java's, such as `yyyy-MM-dd`, in chrono's terms.
+fn strftime(pattern: &str) -> Result<String> {
+    let field = |(count, letter): (usize, char)| {
+        Ok(match (letter, count) {
+            ('y', 4) => "%Y".to_owned(),
+            ('M', 2) => "%m".to_owned(),
+            ('d', 2) => "%d".to_owned(),
+            ('H', 2) => "%H".to_owned(),
+            ('m', 2) => "%M".to_owned(),
+            ('s', 2) => "%S".to_owned(),
+            _ if " -/:.,_".contains(letter) => letter.to_string().repeat(count),
+            _ => return Err(Diagnostic::not_modelled(format!("the evaluation of the date pattern '{pattern}'"))),
+        })
+    };
+    pattern.chars().dedup_with_count().map(field).collect()
+}
+
+fn format(micros: i64, pattern: &str) -> Result<Value> {
+    let pattern = strftime(pattern)?;
+    Ok(DateTime::from_timestamp_micros(micros).map(|moment| Value::text(&moment.format(&pattern).to_string())).into())
+}
+
+/// What Spark does with text that does not fit depends on how nearly it does, so that is refused.
+fn parse(args: &Arguments) -> Result<i64> {
+    let (text, pattern, mut fields) = (args.text(0), strftime(args.text(1))?, Parsed::new());
+    let parsed = chrono::format::parse(&mut fields, text, StrftimeItems::new(&pattern)).ok().and_then(|()| {
+        let date = NaiveDate::from_ymd_opt(fields.year()?, fields.month().unwrap_or(1), fields.day().unwrap_or(1))?;
+        Some(date.and_time(fields.to_naive_time().unwrap_or(NaiveTime::MIN)).and_utc())
+    });
+    let exact =
+        parsed.filter(|moment| moment.format(&pattern).to_string() == text).map(|moment| moment.timestamp_micros());
+    exact.ok_or_else(|| {
+        Diagnostic::not_modelled(format!("text that does not fit its date pattern ('{text}', '{}')", args.text(1)))
+    })
 }

@@ -1,6 +1,6 @@
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::{Arguments, Attribute, Expr, Nulls, Op};
-use crate::value::{Comparison, Value, arithmetic, cast};
+use crate::value::{Comparison, Value, arithmetic, cast, check_arithmetic, check_cast};
 use smallvec::SmallVec;
 
 pub fn evaluate_constant(expression: &Expr) -> Result<Value> {
@@ -15,7 +15,10 @@ pub fn evaluate(expression: &Expr, row: &dyn Fn(&Attribute) -> Value) -> Result<
         Op::Literal(value) | Op::PackedArray(value) => value.clone(),
         Op::Column(attribute) => row(attribute),
         Op::Alias { .. } => arg(0)?,
-        Op::Cast => cast(&arg(0)?, args[0].data_type(), expression.data_type())?,
+        Op::Cast => {
+            let (value, from, to) = (arg(0)?, args[0].data_type(), expression.data_type());
+            expression.mode().settle(cast(&value, from, to)?, |result| check_cast(&value, from, to, result))?
+        }
         op @ (Op::And | Op::Or) => {
             let decisive = Value::Boolean(*op == Op::Or);
             let left = arg(0)?;
@@ -34,9 +37,12 @@ pub fn evaluate(expression: &Expr, row: &dyn Fn(&Attribute) -> Value) -> Result<
             known.then(|| comparison.holds(left.compare(&right))).into()
         }
         Op::Arithmetic(operator) => {
-            operator.apply((&arg(0)?, args[0].data_type()), (&arg(1)?, args[1].data_type()), expression.data_type())
+            let (left, right) = (arg(0)?, arg(1)?);
+            let result =
+                operator.apply((&left, args[0].data_type()), (&right, args[1].data_type()), expression.data_type());
+            expression.mode().settle(result, |result| check_arithmetic(*operator, &left, &right, result))?
         }
-        Op::Negate => arithmetic::negate(&arg(0)?, expression.data_type()),
+        Op::Negate => negate(&arg(0)?, expression)?,
         Op::In => {
             let list = (1..args.len()).map(arg).collect::<Result<SmallVec<[Value; 8]>>>()?;
             membership(&arg(0)?, |value| list.contains(value))
@@ -54,16 +60,24 @@ pub fn evaluate(expression: &Expr, row: &dyn Fn(&Attribute) -> Value) -> Result<
         Op::Coalesce => (0..args.len()).map(arg).find(|v| v != &Ok(Value::Null)).unwrap_or(Ok(Value::Null))?,
         Op::Call(function) => {
             let values = (0..args.len()).map(arg).collect::<Result<SmallVec<[Value; 4]>>>()?;
-            if !matches!(function.nulls, Nulls::Skip | Nulls::Never) && values.iter().any(Value::is_null) {
+            if !matches!(function.nulls, Nulls::Skip | Nulls::Never | Nulls::First) && values.iter().any(Value::is_null)
+            {
                 return Ok(Value::Null);
             }
-            (function.kernel)(&Arguments { values: &values, call: expression })?
+            let unknown = || Diagnostic::not_modelled(format!("the evaluation of `{}`", function.name));
+            function.kernel.ok_or_else(unknown)?(&Arguments { values: &values, call: expression })?
         }
         Op::StructField(index) => arg(0)?.as_list().get(*index).cloned().into(),
-        Op::PartitionId | Op::Aggregate(_) | Op::ScalarSubquery { .. } => {
+        Op::Aggregate(_) | Op::Window(_) | Op::Subquery(_) | Op::PythonUdf { .. } => {
             return Err(Diagnostic::not_modelled("an expression here that needs more than its own row"));
         }
     })
+}
+
+/// Negates `value` in the type and the mode of `expression`.
+pub(super) fn negate(value: &Value, expression: &Expr) -> Result<Value> {
+    let check = |result: &Value| check_arithmetic(arithmetic::Arithmetic::Subtract, &Value::Integer(0), value, result);
+    expression.mode().settle(arithmetic::negate(value, expression.data_type()), check)
 }
 
 /// `IN` is unknown, not false, if the value or any item that it might equal is null.

@@ -1,37 +1,52 @@
-//! The built-in scalar functions: each one's signature and its one kernel.
+//! The built-in functions: a table of signatures, and one kernel for each that can be evaluated.
 
 mod collections;
 mod dates;
 mod evaluate;
 mod numbers;
 mod strings;
+mod table;
 
-pub use collections::{NAMED_STRUCT, SEQUENCE, SIZE};
 pub use evaluate::{evaluate, evaluate_constant};
-pub use numbers::{MAKE_DECIMAL, MIGHT_CONTAIN, UNSCALED_VALUE, XXHASH64, normalized};
-pub use strings::{CONCAT, CONTAINS, ENDS_WITH, LENGTH, LIKE, LOWER, STARTS_WITH, UPPER};
+pub use table::{buffers, callable_names, result_type, signatures};
 
-use crate::plan::{Arity, Function, Nulls, Parameter};
-use crate::value::Value;
+use crate::plan::{AggregateCall, AggregateMode, Cosmetic, Expr, ExprId, Function, Kernel, Op, Role};
 
-/// What most functions have in common: one argument, a result of its type, and null for null.
-const USUAL: Function = Function {
-    name: "",
-    printed_options: "",
-    parameters: &[Parameter::Any],
-    arity: Arity::Exact,
-    returns: |args| args[0].data_type().clone(),
-    nulls: Nulls::Propagate,
-    kernel: |args| Ok(args.values.first().cloned().unwrap_or(Value::Null)),
-};
-
-/// The functions that SQL can call by name.
-pub fn callable() -> impl Iterator<Item = &'static Function> {
-    [strings::CALLABLE, numbers::CALLABLE, dates::CALLABLE, collections::CALLABLE].into_iter().flatten()
+fn kernel(name: &str) -> Option<Kernel> {
+    [strings::kernel, numbers::kernel, dates::kernel, collections::kernel].into_iter().find_map(|find| find(name))
 }
 
-pub fn find(name: &str) -> Option<&'static Function> {
-    callable().find(|function| function.name.eq_ignore_ascii_case(name))
+/// A call that the optimizer makes, with arguments that have the parameters' types.
+pub fn call(name: &str, args: Vec<Expr>) -> Expr {
+    apply(table::first_signature(name), args)
+}
+
+pub fn apply(function: &'static Function, args: Vec<Expr>) -> Expr {
+    let data_type = result_type(function, &args);
+    Expr::new(Op::Call(function), args, data_type)
+}
+
+/// An aggregate call that the optimizer makes.
+pub fn aggregate(name: &str, args: Vec<Expr>, result: ExprId) -> Expr {
+    let function = table::first_signature(name);
+    debug_assert_eq!(function.role, Role::Aggregate);
+    let call = AggregateCall {
+        function,
+        distinct: false,
+        filtered: false,
+        mode: AggregateMode::Final,
+        result: Cosmetic(result),
+    };
+    let data_type = result_type(function, &args);
+    Expr::new(Op::Aggregate(call), args, data_type)
+}
+
+/// A key in the form in which equal floating-point numbers have equal bytes.
+pub fn normalized(key: &Expr) -> Expr {
+    if !key.data_type().is_floating() || key.calls(&["_known_normalized"]) {
+        return key.clone();
+    }
+    call("_known_normalized", vec![call("_normalize", vec![key.clone()])])
 }
 
 /// Every function that Spark's `SHOW FUNCTIONS` lists, to tell one that we lack from a misspelling.

@@ -1,64 +1,68 @@
-use super::USUAL;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::Parameter::{Int, Text};
-use crate::plan::{Arguments, Arity, Function, Nulls};
-use crate::value::{DataType, Value};
+use crate::plan::{Arguments, Kernel};
+use crate::value::Value;
+use itertools::Itertools;
 
-pub(super) static CALLABLE: &[Function] = &[
-    LOWER,
-    UPPER,
-    LENGTH,
-    CONCAT,
-    STARTS_WITH,
-    ENDS_WITH,
-    CONTAINS,
-    SUBSTRING,
-    Function { name: "substr", ..SUBSTRING },
-    Function { name: "trim", kernel: |a| Ok(Value::text(a.text(0).trim_matches(' '))), ..TRIM },
-    Function { name: "ltrim", kernel: |a| Ok(Value::text(a.text(0).trim_start_matches(' '))), ..TRIM },
-    Function { name: "rtrim", kernel: |a| Ok(Value::text(a.text(0).trim_end_matches(' '))), ..TRIM },
-];
+pub(super) fn kernel(name: &str) -> Option<Kernel> {
+    Some(match name {
+        "lower" | "lcase" => |a| text(a.text(0).to_lowercase()),
+        "upper" | "ucase" => |a| text(a.text(0).to_uppercase()),
+        "length" | "len" | "char_length" | "character_length" => {
+            |a| Ok(Value::Integer(a.text(0).chars().count() as i64))
+        }
+        "concat" => |a| match &a.values[0] {
+            Value::List(_) => Ok(Value::List(a.values.iter().flat_map(Value::as_list).cloned().collect())),
+            _ => text(a.values.iter().filter_map(Value::as_text).join("")),
+        },
+        "concat_ws" => |a| {
+            Ok(a.values[0]
+                .as_text()
+                .map(|glue| Value::text(&a.values[1..].iter().filter_map(Value::as_text).join(glue)))
+                .into())
+        },
+        "trim" => |a| text(a.text(0).trim_matches(' ')),
+        "_trim" => |a| text(a.text(1).trim_matches(|c| a.text(0).contains(c))),
+        "ltrim" => |a| text(a.text(a.values.len() - 1).trim_start_matches(|c| trimmed_characters(a).contains(c))),
+        "rtrim" => |a| text(a.text(a.values.len() - 1).trim_end_matches(|c| trimmed_characters(a).contains(c))),
+        "substring" | "substr" => substring,
+        "lpad" => |a| padding(a).and_then(|(kept, padding)| text(padding + &kept)),
+        "rpad" => |a| padding(a).and_then(|(kept, padding)| text(kept + &padding)),
+        "replace" => {
+            |a| text(if a.text(1).is_empty() { a.text(0).to_owned() } else { a.text(0).replace(a.text(1), a.text(2)) })
+        }
+        "instr" => {
+            |a| Ok(Value::Integer(a.text(0).find(a.text(1)).map_or(0, |at| a.text(0)[..at].chars().count() as i64 + 1)))
+        }
+        "startswith" => |a| Ok(a.text(0).starts_with(a.text(1)).into()),
+        "endswith" => |a| Ok(a.text(0).ends_with(a.text(1)).into()),
+        "contains" => |a| Ok(a.text(0).contains(a.text(1)).into()),
+        "like" => |a| Ok(like(a.text(0), &like_tokens(a.text(1))?).into()),
+        _ => return None,
+    })
+}
 
-const ON_TEXT: Function = Function { parameters: &[Text], ..USUAL };
-const TRIM: Function = Function { printed_options: ", None", ..ON_TEXT };
-const TEST: Function = Function { parameters: &[Text, Text], returns: |_| DataType::Boolean, ..USUAL };
+fn text(text: impl AsRef<str>) -> Result<Value> {
+    Ok(Value::text(text.as_ref()))
+}
 
-pub const LOWER: Function =
-    Function { name: "lower", kernel: |a| Ok(Value::text(&a.text(0).to_lowercase())), ..ON_TEXT };
-pub const UPPER: Function =
-    Function { name: "upper", kernel: |a| Ok(Value::text(&a.text(0).to_uppercase())), ..ON_TEXT };
+fn trimmed_characters<'a>(args: &'a Arguments) -> &'a str {
+    if args.values.len() == 2 { args.text(0) } else { " " }
+}
 
-pub const LENGTH: Function = Function {
-    name: "length",
-    returns: |_| DataType::Int,
-    kernel: |a| Ok(Value::Integer(a.text(0).chars().count() as i64)),
-    ..ON_TEXT
-};
-
-pub const CONCAT: Function = Function {
-    name: "concat",
-    arity: Arity::AtLeast(1),
-    nulls: Nulls::PropagateUnseen,
-    kernel: |a| Ok(Value::text(&a.values.iter().filter_map(Value::as_text).collect::<String>())),
-    ..ON_TEXT
-};
-
-const SUBSTRING: Function = Function {
-    name: "substring",
-    parameters: &[Text, Int, Int],
-    arity: Arity::DefaultLast(i32::MAX),
-    kernel: substring,
-    ..USUAL
-};
-
-pub const STARTS_WITH: Function =
-    Function { name: "StartsWith", kernel: |a| Ok(a.text(0).starts_with(a.text(1)).into()), ..TEST };
-pub const ENDS_WITH: Function =
-    Function { name: "EndsWith", kernel: |a| Ok(a.text(0).ends_with(a.text(1)).into()), ..TEST };
-pub const CONTAINS: Function =
-    Function { name: "Contains", kernel: |a| Ok(a.text(0).contains(a.text(1)).into()), ..TEST };
-pub const LIKE: Function =
-    Function { name: "LIKE", kernel: |a| Ok(like(a.text(0), &like_tokens(a.text(1))?).into()), ..TEST };
+/// The text cut to the length, and what fills the rest.
+fn padding(args: &Arguments) -> Result<(String, String)> {
+    const LONGEST: i64 = 1 << 20;
+    if args.integer(1) > LONGEST {
+        return Err(Diagnostic::new(format!(
+            "Padding to {} characters is past the limit of {LONGEST}.",
+            args.integer(1)
+        )));
+    }
+    let length = args.integer(1).max(0) as usize;
+    let kept: String = args.text(0).chars().take(length).collect();
+    let padding = args.text(2).chars().cycle().take(length - kept.chars().count()).collect();
+    Ok((kept, padding))
+}
 
 /// Positions count from 1, or from the end if negative, and 0 means 1.
 fn substring(args: &Arguments) -> Result<Value> {

@@ -2,13 +2,14 @@
 //!
 //! The order of these sets is the order of the terms in Spark's inferred filters.
 
+use super::rules::push_projection_through_union::on_input;
 use crate::plan::{Attribute, ColumnSet, Expr, ExprSet, JoinType, Logical, Op, Plan, Side, Tree};
 use crate::value::Comparison;
 
 pub fn constraints(plan: &Plan) -> &ExprSet {
     plan.constraints_cache().get_or_init(|| {
         let stated = stated(plan);
-        let (implied, not_null) = (by_equality(&stated), not_null(&stated, plan.output()));
+        let (implied, not_null) = (by_equality(&stated, false), not_null(&stated, plan.output()));
         stated
             .into_vec()
             .into_iter()
@@ -26,7 +27,10 @@ pub fn is_about(fact: &Expr, columns: &ColumnSet) -> bool {
 fn stated(plan: &Plan) -> ExprSet {
     let of = |input: &Plan| constraints(input).to_vec();
     match plan.parts() {
-        (Logical::Filter(condition), [input]) => of(input).into_iter().chain(condition.conjuncts()).collect(),
+        (Logical::Filter(condition), [input]) => of(input)
+            .into_iter()
+            .chain(condition.conjuncts().into_iter().filter(|term| !term.has_correlated_subquery()))
+            .collect(),
         (Logical::Project(items), [input]) => through_aliases(input, items.iter()),
         (Logical::Aggregate(aggregate), [input]) => {
             through_aliases(input, aggregate.results.iter().filter(|result| !result.has_aggregate()))
@@ -39,9 +43,25 @@ fn stated(plan: &Plan) -> ExprSet {
                 .chain(join.conjuncts().into_iter().filter(|_| all_rows_match))
                 .collect()
         }
+        (Logical::Union, inputs) => {
+            let on_union = |input: &Plan| constraints(input).iter().map(|fact| on_input(fact, input, plan)).collect();
+            inputs.iter().map(on_union).reduce(|a, b| true_of_either(&a, &b)).unwrap_or_default()
+        }
+        (Logical::Expand(_), _) => ExprSet::default(),
         (_, [input]) => constraints(input).clone(),
         _ => ExprSet::default(),
     }
+}
+
+/// What both sets state, and for each column what the one or the other says about it alone.
+fn true_of_either(a: &ExprSet, b: &ExprSet) -> ExprSet {
+    let about = |own: &ExprSet, other: &ExprSet, column: &ColumnSet| {
+        Expr::all(own.iter().filter(|fact| fact.references() == column && !other.contains(fact)).cloned())
+    };
+    let columns = a.iter().flat_map(Tree::nodes).filter(|node| node.as_column().is_some());
+    let either =
+        columns.filter_map(|column| Some(about(a, b, column.references())?.or(&about(b, a, column.references())?)));
+    a.iter().filter(|fact| b.contains(fact)).cloned().chain(either).collect()
 }
 
 fn through_aliases<'a>(input: &Plan, items: impl Iterator<Item = &'a Expr>) -> ExprSet {
@@ -63,15 +83,19 @@ fn replaced(fact: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
     from.uses_only(fact.references()).then(|| fact.rewrite_up(&mut |node| node.means(from).then(|| to.clone())))?
 }
 
-/// From `a = b` and a fact about `a`, the same fact about `b`.
-pub fn by_equality(facts: &ExprSet) -> Vec<Expr> {
+/// From `a = b` and a fact about `a`, the same fact about `b`, which in Spark 4 may be a constant.
+pub fn by_equality(facts: &ExprSet, with_constants: bool) -> Vec<Expr> {
     let is_column = |e: &Expr| e.as_column().is_some();
     let stands_for_column = |e: &Expr| is_column(e) || (*e.op() == Op::Cast && is_column(&e.args()[0]));
+    let equates_columns =
+        |e: &Expr| matches!(e.op(), Op::Compare(test) if test.is_equality()) && e.args().iter().all(stands_for_column);
+    let can_stand_in = |e: &Expr| stands_for_column(e) || (with_constants && e.as_literal().is_some());
     let mut implied = vec![];
     for equality in facts.iter() {
         let (Op::Compare(Comparison::Equal), [a, b]) = equality.parts() else { continue };
-        for (from, to) in [(a, b), (b, a)].into_iter().filter(|(from, to)| is_column(from) && stands_for_column(to)) {
+        for (from, to) in [(a, b), (b, a)].into_iter().filter(|(from, to)| is_column(from) && can_stand_in(to)) {
             let others = facts.iter().filter(|fact| *fact.op() != Op::IsNotNull && !fact.means(equality));
+            let others = others.filter(|fact| to.as_literal().is_none() || !equates_columns(fact));
             implied.extend(others.filter_map(|fact| replaced(fact, from, to)));
         }
     }

@@ -2,7 +2,8 @@
 
 mod batches;
 mod constraints;
-mod rules;
+mod leftovers;
+pub(crate) mod rules;
 
 use crate::diagnostic::Result;
 use crate::plan::{Ids, Plan};
@@ -14,6 +15,8 @@ const MAX_ITERATIONS: usize = 100;
 pub struct Context<'a> {
     pub settings: &'a Settings,
     pub ids: &'a Ids,
+    /// While a subquery is optimized: whether it is correlated.
+    pub subquery: Option<bool>,
 }
 
 pub struct Rule {
@@ -39,7 +42,12 @@ pub fn rule_names() -> impl Iterator<Item = &'static str> {
     batches::BATCHES.iter().flat_map(|batch| batch.rules).map(|rule| rule.name)
 }
 
-pub fn optimize(analyzed: &Plan, context: &Context) -> Result<Optimized> {
+pub fn optimize(analyzed: &Plan, settings: &Settings, ids: &Ids) -> Result<Optimized> {
+    let optimized = run_batches(analyzed, &Context { settings, ids, subquery: None });
+    leftovers::check(&optimized.plan).map(|()| optimized)
+}
+
+fn run_batches(analyzed: &Plan, context: &Context) -> Optimized {
     let mut optimized = Optimized { plan: analyzed.clone(), steps: vec![] };
     for batch in batches::BATCHES {
         for _ in 0..if batch.repeats { MAX_ITERATIONS } else { 1 } {
@@ -55,6 +63,5 @@ pub fn optimize(analyzed: &Plan, context: &Context) -> Result<Optimized> {
             }
         }
     }
-    rules::constant_folding::first_failure(&optimized.plan)?;
-    Ok(optimized)
+    optimized
 }

@@ -1,23 +1,62 @@
+use super::Cosmetic;
 use crate::value::DataType;
 use smallvec::SmallVec;
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// What identifies a column throughout a plan: the number after `#` in Spark's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ExprId(pub u32);
+pub struct ExprId {
+    pub index: u32,
+    /// Spark analyzes a `WITH` query once, so the names inside it print alike at every use.
+    pub printed: u32,
+}
 
 /// Hands out ids for one query.
 #[derive(Debug, Default)]
-pub struct Ids(Cell<u32>);
+pub struct Ids {
+    /// The printed number of each id so far.
+    printed: RefCell<Vec<u32>>,
+    /// While an earlier stretch of ids is repeated: how far back it is, and which of its ids are not repeated.
+    repeating: RefCell<Option<(usize, ColumnSet)>>,
+}
 
 impl Ids {
     pub fn fresh(&self) -> ExprId {
-        ExprId(self.0.replace(self.0.get() + 1))
+        let mut printed = self.printed.borrow_mut();
+        let index = printed.len();
+        let twin = self.repeating.borrow().as_ref().and_then(|(distance, renewed)| {
+            let twin = ExprId { index: (index - distance) as u32, printed: printed[index - distance] };
+            (!renewed.contains(twin)).then_some(twin.printed)
+        });
+        printed.push(twin.unwrap_or(index as u32));
+        ExprId { index: index as u32, printed: printed[index] }
+    }
+
+    /// A new id that prints as `id` does.
+    pub fn twin_of(&self, id: ExprId) -> ExprId {
+        let mut printed = self.printed.borrow_mut();
+        printed.push(id.printed);
+        ExprId { index: printed.len() as u32 - 1, ..id }
+    }
+
+    pub fn count(&self) -> usize {
+        self.printed.borrow().len()
+    }
+
+    /// Runs `work`, which takes ids just as it did once before from `start` on, and prints them as then.
+    pub fn repeating<T>(&self, start: usize, renewed: &ColumnSet, work: impl FnOnce() -> T) -> T {
+        if self.repeating.borrow().is_some() {
+            return work();
+        }
+        self.repeating.replace(Some((self.count() - start, renewed.clone())));
+        let result = work();
+        self.repeating.take();
+        result
     }
 
     pub fn attribute(&self, name: &str, data_type: DataType, nullable: bool) -> Attribute {
-        Attribute { id: self.fresh(), name: name.into(), data_type, nullable }
+        Attribute { id: self.fresh(), name: name.into(), data_type, nullable, qualifier: Cosmetic(None) }
     }
 }
 
@@ -27,6 +66,8 @@ pub struct Attribute {
     pub name: Rc<str>,
     pub data_type: DataType,
     pub nullable: bool,
+    /// The table or alias through which the query reached it.
+    pub qualifier: Cosmetic<Option<Rc<str>>>,
 }
 
 impl Attribute {
@@ -63,6 +104,13 @@ impl ColumnSet {
         Self::union_of([self, other])
     }
 
+    pub fn without(&self, other: &Self) -> Self {
+        let mut rest = self.clone();
+        rest.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word &= !other);
+        rest.0.truncate(rest.0.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1));
+        rest
+    }
+
     pub fn contains(&self, id: ExprId) -> bool {
         let (word, bit) = Self::position(id);
         self.0.get(word).is_some_and(|word| word & bit != 0)
@@ -81,10 +129,10 @@ impl ColumnSet {
     }
 
     fn position(id: ExprId) -> (usize, u64) {
-        (id.0 as usize / 64, 1 << (id.0 % 64))
+        (id.index as usize / 64, 1 << (id.index % 64))
     }
 
-    // Sets only gain members, so the last word is never zero and equal sets have equal lengths.
+    // The last word is never zero, so equal sets have equal lengths.
     fn grow(&mut self, words: usize) {
         if self.0.len() < words {
             self.0.resize(words, 0);

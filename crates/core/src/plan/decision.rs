@@ -86,6 +86,10 @@ pub enum Evidence {
     /// Whether the condition has keys to hash or sort.
     EquiKeys(bool),
     InnerJoin(bool),
+    /// `NOT IN` on one column, which needs to know whether any key at all is null.
+    NullAware,
+    /// A scalar subquery's join must notice a second match, which sort-merge does not.
+    NeedsSingleMatch,
     /// Nothing else applies, whatever the sizes.
     NothingElse,
 }
@@ -102,7 +106,8 @@ impl Evidence {
                 BigInt::from(size.clone()) < BigInt::from(threshold.wrapping_mul(*partitions as i64))
             }
             Self::MuchSmaller { size, factor, other, .. } => size * *factor <= *other,
-            Self::SmallerSide(_) | Self::NothingElse => true,
+            Self::SmallerSide(_) | Self::NothingElse | Self::NullAware => true,
+            Self::NeedsSingleMatch => false,
         }
     }
 }

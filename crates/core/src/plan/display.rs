@@ -1,24 +1,58 @@
 //! Expressions as Spark writes them in a plan.
 
-use super::{AggregateMode, Attribute, Expr, ExprId, Op, SortOrder};
+use super::{AggregateMode, Attribute, Bound, Expr, ExprId, Function, Op, SortOrder, Subquery, SubqueryKind};
 use crate::value::arithmetic::Arithmetic;
-use crate::value::{DataType, Value, to_text};
+use crate::value::{DataType, EvalMode, Value, to_text};
 use itertools::Itertools;
 
 /// A way of writing expressions. Notations differ only in their leaves, and the defaults are Spark's.
 pub trait Notation {
     fn column(&self, column: &Attribute) -> String {
         let suffix = if column.data_type == DataType::Long { "L" } else { "" };
-        format!("{}#{}{suffix}", column.name, column.id.0)
+        format!("{}#{}{suffix}", column.name, column.id.printed)
     }
 
-    fn subquery(&self, id: ExprId) -> String {
-        format!("scalar-subquery#{} []", id.0)
+    fn subquery(&self, subquery: &Subquery, args: &[Expr]) -> String {
+        let (values, correlation) = args.split_at(subquery.kind.value_count());
+        let named = |name: &str, args: &[Expr]| {
+            format!("{name}#{} [{}]", subquery.id.printed, args.iter().map(|arg| self.expression(arg)).join(" && "))
+        };
+        match subquery.kind {
+            SubqueryKind::Exists => named("exists", correlation),
+            SubqueryKind::In(_) => format!("{} IN ({})", self.list(values), named("list", correlation)),
+            SubqueryKind::Lateral => named("lateral-subquery", correlation),
+            SubqueryKind::Pruning { .. } => named("dynamicpruning", values),
+            _ => named("scalar-subquery", correlation),
+        }
+    }
+
+    fn udf_id(&self, id: ExprId, data_type: &DataType) -> String {
+        format!("#{}{}", id.printed, if *data_type == DataType::Long { "L" } else { "" })
+    }
+
+    /// A call in the form that the function table gives for it.
+    fn call(&self, function: &Function, args: &[Expr], prefix: &str) -> String {
+        let mut pieces = function.printed.split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned() + prefix;
+        for piece in pieces {
+            let (which, rest) = piece.split_at(piece.len().min(1));
+            text += &match which.parse::<usize>() {
+                Ok(number) => self.expression(&args[number - 1]),
+                Err(_) if which == "*" => self.list(args),
+                Err(_) => format!("${which}"),
+            };
+            text += rest;
+        }
+        text
     }
 
     fn literal(&self, value: &Value, data_type: &DataType) -> String {
         match (value, data_type) {
             (Value::Binary(bytes), _) => format!("0x{:02X}", bytes.iter().format("")),
+            (Value::List(items), DataType::Struct(fields)) => format!(
+                "[{}]",
+                items.iter().zip(fields.iter()).map(|(item, field)| self.literal(item, &field.data_type)).join(",")
+            ),
             (Value::List(items), DataType::Array { element, .. }) => {
                 format!("[{}]", items.iter().map(|item| self.literal(item, element)).join(","))
             }
@@ -58,7 +92,12 @@ pub trait Notation {
             Op::PackedArray(_) => self.packed_array(expression),
             Op::Column(column) => self.column(column),
             Op::Alias { .. } => format!("{} AS {}", arg(0), self.column(&expression.to_attribute())),
-            Op::Cast => format!("cast({} as {})", arg(0), expression.data_type()),
+            Op::Cast => format!(
+                "{}cast({} as {})",
+                if expression.mode() == EvalMode::Try { "try_" } else { "" },
+                arg(0),
+                expression.data_type()
+            ),
             Op::And => infix("AND"),
             Op::Or => infix("OR"),
             Op::Not => format!("NOT {}", arg(0)),
@@ -83,29 +122,48 @@ pub trait Notation {
                 format!("CASE {} END", (0..args.len()).map(|i| format!("{} {}", keyword(i), arg(i))).join(" "))
             }
             Op::Coalesce => call("coalesce"),
-            Op::PartitionId => call("SPARK_PARTITION_ID"),
-            Op::Call(function) => match (function.name, expression.data_type()) {
-                ("LIKE", _) => format!("{} LIKE {}", arg(0), arg(1)),
-                ("MakeDecimal", DataType::Decimal(precision, scale)) => {
+            Op::Call(function) => match expression.data_type() {
+                DataType::Decimal(precision, scale) if function.name == "_make_decimal" => {
                     format!("MakeDecimal({},{precision},{scale})", arg(0))
                 }
-                ("sequence", _) => {
-                    let step = args.get(2).map_or("None".to_owned(), |_| format!("Some({})", arg(2)));
-                    format!("sequence({}, {}, {step}{})", arg(0), arg(1), function.printed_options)
-                }
-                (name, _) => format!("{name}({}{})", self.list(args), function.printed_options),
+                _ => self.call(function, args, ""),
             },
+            Op::PythonUdf { name, id } => call(name) + &self.udf_id(id.0, expression.data_type()),
             Op::Aggregate(aggregate) => {
                 let prefix = match aggregate.mode {
                     AggregateMode::Partial => "partial_",
                     AggregateMode::Merge => "merge_",
-                    AggregateMode::Final => "",
+                    AggregateMode::Final | AggregateMode::Complete => "",
                 };
-                let distinct = if aggregate.distinct { "distinct " } else { "" };
-                let offsets = if aggregate.function == super::AggregateFunction::BloomFilter { ", 0, 0" } else { "" };
-                format!("{prefix}{}({distinct}{}{offsets})", aggregate.function.name(), self.list(args))
+                let (arguments, filter) = expression.aggregate_arguments();
+                let filter =
+                    filter.map(|filter| format!(" FILTER (WHERE {})", self.expression(filter))).unwrap_or_default();
+                format!(
+                    "{prefix}{}{filter}",
+                    self.call(aggregate.function, arguments, if aggregate.distinct { "distinct " } else { "" })
+                )
             }
-            Op::ScalarSubquery { id, .. } => self.subquery(*id),
+            Op::Window(spec) => {
+                let bound = |bound: &Bound, unbounded: &str| match bound {
+                    Bound::Unbounded => format!("unbounded{unbounded}$()"),
+                    Bound::Current => "currentrow$()".to_owned(),
+                    Bound::Offset(offset) => offset.clone(),
+                };
+                let kind = if spec.frame.counts_rows { "RowFrame" } else { "RangeFrame" };
+                let frame = format!(
+                    "specifiedwindowframe({kind}, {}, {})",
+                    bound(&spec.frame.start, "preceding"),
+                    bound(&spec.frame.end, "following")
+                );
+                let orders =
+                    expression.as_window().into_iter().flat_map(|(.., orders)| orders).map(|order| self.order(&order));
+                format!(
+                    "{} windowspecdefinition({})",
+                    arg(0),
+                    (1..=spec.partition_keys).map(arg).chain(orders).chain([frame]).join(", ")
+                )
+            }
+            Op::Subquery(subquery) => self.subquery(subquery, args),
             Op::StructField(index) => match args[0].data_type() {
                 DataType::Struct(fields) => format!("{}.{}", arg(0), fields[*index].name),
                 _ => arg(0),
@@ -127,7 +185,11 @@ impl Notation for Readable {
         column.name.to_string()
     }
 
-    fn subquery(&self, _: ExprId) -> String {
+    fn udf_id(&self, _: ExprId, _: &DataType) -> String {
+        String::new()
+    }
+
+    fn subquery(&self, _: &Subquery, _: &[Expr]) -> String {
         "subquery".to_owned()
     }
 

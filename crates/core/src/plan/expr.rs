@@ -1,6 +1,9 @@
-use super::{Attribute, ColumnSet, ExprId, Function, Nulls, Plan, Tree, fingerprint};
+use super::{
+    AggregateCall, Attribute, ColumnSet, Cosmetic, ExprId, Nulls, Op, Plan, Role, SortOrder, Subquery, SubqueryKind,
+    Tree, fingerprint,
+};
 use crate::value::arithmetic::Arithmetic;
-use crate::value::{Comparison, DataType, Value, cast_can_give_null};
+use crate::value::{Comparison, DataType, EvalMode, Value, cast_can_give_null};
 use std::rc::Rc;
 
 /// A resolved, typed expression: an operation on arguments.
@@ -14,131 +17,63 @@ struct Node {
     op: Op,
     args: Vec<Expr>,
     data_type: DataType,
+    mode: EvalMode,
     nullable: bool,
     foldable: bool,
     deterministic: bool,
     references: ColumnSet,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Op {
-    Literal(Value),
-    /// A folded `sequence`: a literal that Spark prints as a JVM object and not as its items.
-    PackedArray(Value),
-    Column(Attribute),
-    Alias {
-        name: Rc<str>,
-        id: ExprId,
-    },
-    Cast,
-    And,
-    Or,
-    Not,
-    IsNull,
-    IsNotNull,
-    Compare(Comparison),
-    Arithmetic(Arithmetic),
-    Negate,
-    /// The value, then the list.
-    In,
-    /// The value is the only argument; the set is sorted.
-    InSet(Rc<[Value]>),
-    If,
-    /// Conditions and results in turn, then the `ELSE` result if there is one.
-    CaseWhen,
-    Coalesce,
-    PartitionId,
-    Call(&'static Function),
-    Aggregate(AggregateCall),
-    ScalarSubquery {
-        id: ExprId,
-        plan: Plan,
-    },
-    StructField(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AggregateCall {
-    pub function: AggregateFunction,
-    pub distinct: bool,
-    pub mode: AggregateMode,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AggregateFunction {
-    Count,
-    Sum,
-    Average,
-    Min,
-    Max,
-    BloomFilter,
-}
-
-impl AggregateFunction {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Count => "count",
-            Self::Sum => "sum",
-            Self::Average => "avg",
-            Self::Min => "min",
-            Self::Max => "max",
-            Self::BloomFilter => "bloom_filter_agg",
-        }
-    }
-
-    pub fn ignores_duplicates(self) -> bool {
-        matches!(self, Self::Min | Self::Max)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AggregateMode {
-    /// Rows to buffers.
-    Partial,
-    /// Buffers to buffers.
-    Merge,
-    /// Buffers to the result. A logical plan uses this mode for the whole aggregate.
-    Final,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SortOrder {
-    pub key: Expr,
-    pub ascending: bool,
-    pub nulls_first: bool,
-}
-
-impl SortOrder {
-    pub fn ascending(key: &Expr) -> Self {
-        Self { key: key.clone(), ascending: true, nulls_first: true }
-    }
-
-    pub fn with_key(&self, key: Expr) -> Self {
-        Self { key, ..*self }
-    }
-}
-
 impl Expr {
     pub fn new(op: Op, args: Vec<Expr>, data_type: DataType) -> Self {
-        let foldable = match op {
-            Op::Column(_) | Op::Alias { .. } | Op::PartitionId | Op::Aggregate(_) | Op::ScalarSubquery { .. } => false,
+        Self::build(op, args, data_type, EvalMode::Lenient)
+    }
+
+    fn build(op: Op, args: Vec<Expr>, data_type: DataType, mode: EvalMode) -> Self {
+        let foldable = match &op {
+            Op::Column(_)
+            | Op::Alias { .. }
+            | Op::Aggregate(_)
+            | Op::Window(_)
+            | Op::Subquery(_)
+            | Op::PythonUdf { .. } => false,
             // Spark folds a CASE through SimplifyConditionals instead.
             Op::CaseWhen => false,
+            Op::Call(function) if function.role != Role::Scalar => false,
             _ => args.iter().all(Expr::is_foldable),
         };
+        let is_random = matches!(op, Op::Call(function) if function.role == Role::Random);
         Self(Rc::new(Node {
-            fingerprint: fingerprint::of_expression(&op, &args, &data_type),
-            nullable: can_be_null(&op, &args, &data_type),
+            fingerprint: fingerprint::of_expression(&op, &args, &data_type) ^ u64::from(mode == EvalMode::Try),
+            nullable: mode == EvalMode::Try || can_be_null(&op, &args, &data_type, mode),
             foldable,
-            deterministic: !matches!(op, Op::PartitionId) && args.iter().all(Expr::is_deterministic),
+            deterministic: !is_random && args.iter().all(Expr::is_deterministic),
             references: match &op {
                 Op::Column(attribute) => ColumnSet::of([attribute]),
+                Op::Subquery(subquery) => Self::references_of(&args).without(subquery.plan.output_set()),
                 _ => Self::references_of(&args),
             },
             op,
             args,
             data_type,
+            mode,
         }))
+    }
+
+    pub fn with_mode(&self, mode: EvalMode) -> Self {
+        Self::build(self.op().clone(), self.args().to_vec(), self.data_type().clone(), mode)
+    }
+
+    pub fn mode(&self) -> EvalMode {
+        self.0.mode
+    }
+
+    pub fn subquery(subquery: Subquery, args: Vec<Expr>) -> Self {
+        let data_type = match subquery.plan.output().first() {
+            Some(only) if subquery.kind.is_scalar() => only.data_type.clone(),
+            _ => DataType::Boolean,
+        };
+        Self::new(Op::Subquery(Rc::new(subquery)), args, data_type)
     }
 
     pub fn literal(value: Value, data_type: DataType) -> Self {
@@ -277,8 +212,46 @@ impl Expr {
         Self::new(Op::Aggregate(call), self.args().to_vec(), self.data_type().clone())
     }
 
-    pub fn calls(&self, function: &Function) -> bool {
-        matches!(self.op(), Op::Call(called) if *called == function)
+    /// An aggregate's own arguments, and the condition of its `FILTER` clause.
+    pub fn aggregate_arguments(&self) -> (&[Expr], Option<&Expr>) {
+        match self.args().split_last().filter(|_| self.as_aggregate().is_some_and(|call| call.filtered)) {
+            Some((filter, arguments)) => (arguments, Some(filter)),
+            None => (self.args(), None),
+        }
+    }
+
+    /// Whether this is a call of one of these functions, scalar or aggregate.
+    pub fn calls(&self, names: &[&str]) -> bool {
+        matches!(self.op(), Op::Call(function) | Op::Aggregate(AggregateCall { function, .. }) if function.is(names))
+    }
+
+    /// A subquery, the values on its left and its correlation.
+    pub fn as_subquery(&self) -> Option<(&Subquery, &[Expr], &[Expr])> {
+        let Op::Subquery(subquery) = self.op() else { return None };
+        let (values, correlation) = self.args().split_at(subquery.kind.value_count());
+        Some((subquery, values, correlation))
+    }
+
+    /// A window call's function, partition keys and sort order.
+    pub fn as_window(&self) -> Option<(&Expr, &[Expr], Vec<SortOrder>)> {
+        let (Op::Window(spec), [function, keys @ ..]) = self.parts() else { return None };
+        let (partition, sorted) = keys.split_at(spec.partition_keys);
+        let order = |(key, &(ascending, nulls_first)): (&Expr, &(bool, bool))| SortOrder {
+            key: key.clone(),
+            ascending,
+            nulls_first,
+        };
+        Some((function, partition, sorted.iter().zip(&spec.directions).map(order).collect()))
+    }
+
+    /// Changes the plan of a subquery. `None` if this is no subquery.
+    pub fn map_subquery(&self, map: impl FnOnce(&Plan) -> Plan) -> Option<Expr> {
+        let (subquery, ..) = self.as_subquery()?;
+        Some(Self::subquery(Subquery { plan: map(&subquery.plan), ..subquery.clone() }, self.args().to_vec()))
+    }
+
+    pub fn contains(&self, test: impl Fn(&Op) -> bool) -> bool {
+        self.nodes().any(|node| test(node.op()))
     }
 
     pub fn is_alias(&self) -> bool {
@@ -298,6 +271,7 @@ impl Expr {
                 name: name.clone(),
                 data_type: self.data_type().clone(),
                 nullable: self.0.nullable,
+                qualifier: Cosmetic(None),
             },
             other => unreachable!("a projection holds the unnamed expression {other:?}"),
         }
@@ -307,12 +281,31 @@ impl Expr {
         Self::column(&self.to_attribute())
     }
 
+    /// An aggregate function over a window does not count.
     pub fn has_aggregate(&self) -> bool {
-        self.nodes().any(|node| matches!(node.op(), Op::Aggregate(_)))
+        match self.parts() {
+            (Op::Aggregate(_), _) => true,
+            (Op::Window(_), [function, keys @ ..]) => function.args().iter().chain(keys).any(Self::has_aggregate),
+            (_, args) => args.iter().any(Self::has_aggregate),
+        }
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.contains(|op| matches!(op, Op::Window(_)))
     }
 
     pub fn has_subquery(&self) -> bool {
-        self.nodes().any(|node| matches!(node.op(), Op::ScalarSubquery { .. }))
+        self.contains(|op| matches!(op, Op::Subquery(_)))
+    }
+
+    pub fn has_correlated_subquery(&self) -> bool {
+        self.nodes().filter_map(Self::as_subquery).any(|(_, _, correlation)| !correlation.is_empty())
+    }
+
+    /// Whether it holds a subquery that will become a join.
+    pub fn has_joined_subquery(&self) -> bool {
+        self.has_correlated_subquery()
+            || self.contains(|op| matches!(op, Op::Subquery(s) if matches!(s.kind, SubqueryKind::In(_))))
     }
 
     /// Whether the optimizer knows that a null argument makes the result null.
@@ -320,7 +313,7 @@ impl Expr {
         match self.op() {
             Op::Cast | Op::Not | Op::Arithmetic(_) | Op::Negate | Op::StructField(_) => true,
             Op::Compare(comparison) => *comparison != Comparison::NullSafeEqual,
-            Op::Call(function) => matches!(function.nulls, Nulls::Propagate | Nulls::PropagateAndMore),
+            Op::Call(function) => matches!(function.nulls, Nulls::Strict | Nulls::StrictOrMore),
             _ => false,
         }
     }
@@ -343,28 +336,35 @@ impl Tree for Expr {
     }
 
     fn with_children(&self, args: Vec<Self>) -> Self {
-        Self::new(self.op().clone(), args, self.data_type().clone())
+        Self::build(self.op().clone(), args, self.data_type().clone(), self.mode())
     }
 }
 
-fn can_be_null(op: &Op, args: &[Expr], data_type: &DataType) -> bool {
+fn can_be_null(op: &Op, args: &[Expr], data_type: &DataType, mode: EvalMode) -> bool {
     let any = args.iter().any(Expr::is_nullable);
     match op {
         Op::Literal(value) => value.is_null(),
         Op::Column(attribute) => attribute.nullable,
-        Op::IsNull | Op::IsNotNull | Op::PartitionId | Op::Compare(Comparison::NullSafeEqual) => false,
+        Op::IsNull | Op::IsNotNull | Op::Compare(Comparison::NullSafeEqual) => false,
         Op::Cast => any || cast_can_give_null(args[0].data_type(), data_type),
-        Op::Arithmetic(operator) => any || operator.divides() || data_type.is_decimal(),
+        Op::Arithmetic(operator) => any || operator.divides() || (data_type.is_decimal() && mode != EvalMode::Ansi),
         Op::InSet(set) => any || set.contains(&Value::Null),
         Op::If => args[1..].iter().any(Expr::is_nullable),
         Op::CaseWhen => {
             let (branches, otherwise) = args.as_chunks();
             branches.iter().any(|[_, result]| result.is_nullable()) || otherwise.first().is_none_or(Expr::is_nullable)
         }
-        Op::Coalesce | Op::Call(Function { nulls: Nulls::Skip, .. }) => args.iter().all(Expr::is_nullable),
-        Op::Call(Function { nulls: Nulls::Never, .. }) => false,
-        Op::Aggregate(call) => call.function != AggregateFunction::Count,
-        Op::ScalarSubquery { .. } | Op::Call(Function { nulls: Nulls::PropagateAndMore, .. }) => true,
+        Op::Coalesce => args.iter().all(Expr::is_nullable),
+        Op::Call(function) | Op::Aggregate(AggregateCall { function, .. }) => match function.nulls {
+            Nulls::Strict | Nulls::Loose => any,
+            Nulls::StrictOrMore | Nulls::Always => true,
+            Nulls::First => args[0].is_nullable(),
+            Nulls::Skip => args.iter().all(Expr::is_nullable),
+            Nulls::Never => false,
+        },
+        Op::Window(_) => args[0].is_nullable(),
+        Op::Subquery(subquery) => !matches!(subquery.kind, SubqueryKind::Exists | SubqueryKind::Pruning { .. }),
+        Op::PythonUdf { .. } | Op::StructField(_) => true,
         _ => any,
     }
 }

@@ -35,13 +35,15 @@ pub(super) fn of_expression(op: &Op, args: &[Expr], data_type: &DataType) -> u64
             return hash((kind, value.fingerprint(), list.iter().map(Expr::fingerprint).fold(0, u64::wrapping_add)));
         }
         (Op::Literal(value) | Op::PackedArray(value), _) => hash((value, data_type)),
-        (Op::Column(Attribute { id, .. }) | Op::Alias { id, .. }, _) => id.0.into(),
+        (Op::Column(Attribute { id, .. }) | Op::Alias { id, .. }, _) => id.index.into(),
         (Op::Cast, _) => hash(data_type),
         (Op::Arithmetic(operator), _) => *operator as u64,
         (Op::InSet(set), _) => hash(set),
         (Op::Call(function), _) => hash(function.name),
         (Op::Aggregate(call), _) => hash(call),
-        (Op::ScalarSubquery { plan, .. }, _) => plan.fingerprint(),
+        (Op::Subquery(subquery), _) => hash((discriminant(&subquery.kind), subquery.plan.fingerprint())),
+        (Op::Window(spec), _) => hash(spec),
+        (Op::PythonUdf { name, .. }, _) => hash(name),
         (Op::StructField(index), _) => *index as u64,
         _ => 0,
     };
@@ -53,12 +55,12 @@ fn of_comparison(comparison: Comparison, left: &Expr, right: &Expr) -> u64 {
     if left <= right { hash((comparison, left, right)) } else { hash((comparison.mirrored(), right, left)) }
 }
 
-/// An expression's fingerprint with each column known only by its position in `input`, so that it can be
-/// compared with its twin over another scan of the same table.
-pub fn positional_fingerprint(expression: &Expr, input: &[Attribute]) -> u64 {
-    let positional = expression.unaliased().substitute(|column| {
+/// The expressions' fingerprints with each column known only by its position in `input`, so that they can be
+/// compared with their twins over another scan of the same table.
+pub fn positional_fingerprints<'a>(expressions: impl IntoIterator<Item = &'a Expr>, input: &[Attribute]) -> Vec<u64> {
+    let by_position = |column: &Attribute| {
         let position = input.iter().position(|candidate| candidate.id == column.id)?;
-        Some(Expr::column(&Attribute { id: ExprId(position as u32), ..column.clone() }))
-    });
-    positional.fingerprint()
+        Some(Expr::column(&Attribute { id: ExprId { index: position as u32, printed: 0 }, ..column.clone() }))
+    };
+    expressions.into_iter().map(|expression| expression.unaliased().substitute(by_position).fingerprint()).collect()
 }

@@ -1,29 +1,31 @@
-//! What the planner knows about a scalar function. The built-ins themselves are in `functions`.
+//! What the planner knows about a built-in function. The built-ins themselves are in `functions`.
 
-use super::{Expr, Op};
+use super::Expr;
 use crate::diagnostic::Result;
 use crate::value::{DataType, Value};
 
+/// One signature of a function: a row of the function table.
 #[derive(Debug)]
 pub struct Function {
-    /// The name as Spark prints it in a plan.
     pub name: &'static str,
-    /// What Spark prints after the arguments, such as a hash's seed.
-    pub printed_options: &'static str,
-    pub parameters: &'static [Parameter],
-    pub arity: Arity,
-    pub returns: fn(&[Expr]) -> DataType,
+    pub role: Role,
+    pub parameters: Vec<Parameter>,
+    /// Whether the last parameter repeats.
+    pub variadic: bool,
+    /// A type, or the name of a rule that derives one from the arguments.
+    pub returns: &'static str,
     pub nulls: Nulls,
-    pub kernel: fn(&Arguments) -> Result<Value>,
+    /// How Spark prints a call, with `$1` for the first argument and `$*` for all.
+    pub printed: &'static str,
+    /// The SQL that Spark puts in the call's place, if it is only a shorthand.
+    pub expansion: Option<&'static str>,
+    /// An aggregate's state between steps, as `name:type` pairs.
+    pub buffers: &'static str,
+    /// `None` if calls can be planned but not evaluated.
+    pub kernel: Option<Kernel>,
 }
 
-impl Function {
-    /// For arguments that already have the parameters' types.
-    pub fn call(&'static self, args: Vec<Expr>) -> Expr {
-        let data_type = (self.returns)(&args);
-        Expr::new(Op::Call(self), args, data_type)
-    }
-}
+pub type Kernel = fn(&Arguments) -> Result<Value>;
 
 impl PartialEq for Function {
     fn eq(&self, other: &Self) -> bool {
@@ -33,44 +35,71 @@ impl PartialEq for Function {
 
 impl Eq for Function {}
 
-/// What an argument is implicitly cast to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Parameter {
-    Any,
-    Text,
-    Int,
-    /// An integer literal, on which the result's type depends.
-    ConstantInt,
-    /// An integer no wider than `INT`.
-    Days,
-    Date,
-    Number,
-    /// The widest type among all the arguments.
-    Common,
-    CommonInteger,
+impl std::hash::Hash for Function {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Arity {
-    Exact,
-    /// At least this many arguments; the last parameter repeats.
-    AtLeast(usize),
-    /// The last parameter may be left out.
-    OptionalLast,
-    /// The last parameter defaults to this integer, which shows in the plan.
-    DefaultLast(i32),
+impl Function {
+    pub fn is(&self, names: &[&str]) -> bool {
+        names.contains(&self.name)
+    }
+
+    /// For an aggregate: whether a repeated row leaves its result the same.
+    pub fn ignores_duplicates(&self) -> bool {
+        self.is(&["min", "max", "first", "last", "bit_and", "bit_or", "collect_set", "approx_count_distinct"])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Scalar,
+    /// A scalar whose value can differ between two evaluations.
+    Random,
+    Aggregate,
+    /// Needs an `OVER` clause.
+    Window,
+    Generator,
+}
+
+/// What an argument must be, or is implicitly cast to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Parameter {
+    Typed(DataType),
+    Any,
+    Number,
+    /// Any integral type, left as it is.
+    Integer,
+    /// An integer no wider than `INT`.
+    Days,
+    Decimal,
+    /// A string, a date or a timestamp, left as it is.
+    Moment,
+    /// A literal, on which the result's type may depend.
+    Constant,
+    Array,
+    Map,
+    /// The type of the first argument's elements, or of its keys.
+    Member,
+    /// The widest type among all the arguments of this kind.
+    Common,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nulls {
     /// Null in, null out, and the optimizer infers filters from that.
-    Propagate,
-    /// Null in, null out, but the optimizer does not know.
-    PropagateUnseen,
+    Strict,
+    /// As `Strict`, and Spark takes any result to be nullable.
+    StrictOrMore,
+    /// Nullable if an argument is, but the optimizer infers nothing.
+    Loose,
+    /// Always nullable, and the optimizer infers nothing.
+    Always,
+    /// Nullable only if its first argument is.
+    First,
     /// Null only if every argument is.
     Skip,
-    /// Null in, null out, and Spark takes any result to be nullable.
-    PropagateAndMore,
     Never,
 }
 
@@ -87,6 +116,10 @@ impl Arguments<'_> {
 
     pub fn integer(&self, index: usize) -> i64 {
         self.values[index].as_integer().unwrap_or_default()
+    }
+
+    pub fn float(&self, index: usize) -> f64 {
+        if let Value::Float(value) = self.values[index] { value } else { f64::NAN }
     }
 
     pub fn typed(&self) -> impl Iterator<Item = (&Value, &DataType)> {

@@ -1,4 +1,4 @@
-use super::{Attribute, Expr, Op, Plan};
+use super::{Attribute, Cosmetic, Expr, Op, Plan};
 use crate::value::{Comparison, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +53,10 @@ pub enum JoinType {
     FullOuter,
     LeftSemi,
     LeftAnti,
+    /// Adds to each left row whether it has a match. It serves `EXISTS` and `IN` under an `OR`.
+    Existence,
+    /// A left outer join that fails if a row has two matches. It serves a scalar subquery.
+    LeftSingle,
 }
 
 impl JoinType {
@@ -65,10 +69,17 @@ impl JoinType {
         matches!(self, Self::LeftSemi | Self::LeftAnti)
     }
 
+    /// Whether the right side's columns are absent from the result.
+    pub fn drops_right(self) -> bool {
+        self.only_filters() || self == Self::Existence
+    }
+
     /// Whether rows of `side` that match nothing are in the result.
     pub fn keeps_unmatched(self, side: Side) -> bool {
         match side {
-            Side::Left => matches!(self, Self::LeftOuter | Self::FullOuter | Self::LeftAnti),
+            Side::Left => {
+                matches!(self, Self::LeftOuter | Self::FullOuter | Self::LeftAnti | Self::Existence | Self::LeftSingle)
+            }
             Side::Right => matches!(self, Self::RightOuter | Self::FullOuter),
         }
     }
@@ -87,12 +98,12 @@ impl JoinType {
         self.passes_intact(side.other())
     }
 
-    pub fn output(self, left: &[Attribute], right: &[Attribute]) -> Vec<Attribute> {
-        let right = if self.only_filters() { &[] } else { right };
+    pub fn output(self, left: &[Attribute], right: &[Attribute], exists: &Option<Attribute>) -> Vec<Attribute> {
+        let right = if self.drops_right() { &[] } else { right };
         let columns = Sides([left, right]);
         let of_side =
             |side| columns[side].iter().map(move |a| a.with_nullable(a.nullable || !self.passes_intact(side)));
-        Side::BOTH.into_iter().flat_map(of_side).collect()
+        Side::BOTH.into_iter().flat_map(of_side).chain(exists.clone()).collect()
     }
 }
 
@@ -125,22 +136,12 @@ impl JoinHint {
 pub struct Join {
     pub join_type: JoinType,
     pub condition: Option<Expr>,
+    /// The column that an existence join adds.
+    pub exists: Option<Attribute>,
     pub hints: Sides<Option<JoinHint>>,
     /// The fingerprint of the condition from which PushExtraPredicateThroughJoin has already drawn filters.
     pub mined_condition: Cosmetic<Option<u64>>,
 }
-
-/// A note on a node that takes no part in comparing it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Cosmetic<T>(pub T);
-
-impl<T> PartialEq for Cosmetic<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Eq for Cosmetic<T> {}
 
 /// A join condition split into keys that can be hashed or sorted, and the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -151,7 +152,7 @@ pub struct EquiKeys {
 
 impl Join {
     pub fn new(join_type: JoinType, condition: Option<Expr>) -> Self {
-        Self { join_type, condition, hints: Sides::default(), mined_condition: Cosmetic(None) }
+        Self { join_type, condition, exists: None, hints: Sides::default(), mined_condition: Cosmetic(None) }
     }
 
     pub fn with_condition(&self, condition: Option<Expr>) -> Self {

@@ -1,6 +1,7 @@
-use super::fingerprint::{hash, positional_fingerprint};
-use super::tree::rewrite_each;
-use super::{Attribute, ColumnSet, Expr, ExprSet, Join, JoinHint, JoinType, Side, SortOrder, Table, Tree};
+use super::{
+    Aggregate, Attribute, ColumnSet, Domain, Expand, Expr, ExprSet, Generate, GroupLimit, Join, Logical, PythonEval,
+    Relation, SetOperator, Side, SortOrder, Tree, Window,
+};
 use crate::value::Value;
 use num_bigint::BigUint;
 use std::cell::OnceCell;
@@ -18,85 +19,7 @@ struct Node {
     output_set: ColumnSet,
     constraints: OnceCell<ExprSet>,
     statistics: OnceCell<Statistics>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Logical {
-    Relation {
-        table: Rc<Table>,
-        columns: Rc<[Attribute]>,
-    },
-    LocalRelation {
-        columns: Rc<[Attribute]>,
-        rows: Rc<[Vec<Value>]>,
-    },
-    /// The source of a `SELECT` with no `FROM`.
-    OneRow,
-    Project(Vec<Expr>),
-    Filter(Expr),
-    Join(Join),
-    Aggregate(Aggregate),
-    Generate(Generate),
-    Sort(Vec<SortOrder>),
-    GlobalLimit(u64),
-    LocalLimit(u64),
-    /// Round robin, or `COALESCE` if there is no shuffle.
-    Repartition {
-        partitions: usize,
-        shuffle: bool,
-    },
-    RepartitionByExpression {
-        keys: Vec<Expr>,
-        partitions: Option<usize>,
-    },
-    /// Gone after the first optimizer batch, which moves it into the join above.
-    Hint(JoinHint),
-    /// Replaced by an aggregate early in the optimizer.
-    Distinct,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Aggregate {
-    pub groups: Vec<Expr>,
-    pub results: Vec<Expr>,
-}
-
-impl Aggregate {
-    /// Whether it only removes duplicates.
-    pub fn is_group_only(&self) -> bool {
-        let mut results = self.results.iter().map(Expr::unaliased);
-        !self.groups.is_empty() && results.all(|result| result.is_foldable() || result.is_among(&self.groups))
-    }
-
-    pub fn calls(&self) -> impl Iterator<Item = &Expr> {
-        self.results.iter().flat_map(Tree::nodes).filter(|node| node.as_aggregate().is_some())
-    }
-
-    /// Whether repeating input rows leaves the result the same.
-    pub fn ignores_duplicates(&self) -> bool {
-        self.calls().filter_map(Expr::as_aggregate).all(|call| call.distinct || call.function.ignores_duplicates())
-    }
-}
-
-/// `explode`: one row for each element of an array.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Generate {
-    pub array: Expr,
-    pub element: Attribute,
-    /// Whether an empty or null array gives one row with a null.
-    pub outer: bool,
-    /// Positions of input columns that only `array` needs.
-    pub dropped: Vec<usize>,
-    /// The name of the `LATERAL VIEW`.
-    pub qualifier: Option<Rc<str>>,
-}
-
-impl Generate {
-    pub fn output(&self, input: &[Attribute]) -> Vec<Attribute> {
-        let kept = input.iter().enumerate().filter(|(index, _)| !self.dropped.contains(index));
-        let element = self.element.with_nullable(self.element.nullable || self.outer);
-        kept.map(|(_, column)| column.clone()).chain([element]).collect()
-    }
+    fingerprint: OnceCell<u64>,
 }
 
 /// What Spark's planner believes about an operator's output.
@@ -108,16 +31,7 @@ pub struct Statistics {
 
 impl Plan {
     pub fn new(op: Logical, inputs: Vec<Plan>) -> Self {
-        let output: Rc<[Attribute]> = match &op {
-            Logical::Relation { columns, .. } | Logical::LocalRelation { columns, .. } => columns.clone(),
-            Logical::OneRow => Rc::default(),
-            Logical::Project(items) | Logical::Aggregate(Aggregate { results: items, .. }) => {
-                items.iter().map(Expr::to_attribute).collect()
-            }
-            Logical::Join(join) => join.join_type.output(inputs[0].output(), inputs[1].output()).into(),
-            Logical::Generate(generate) => generate.output(inputs[0].output()).into(),
-            _ => inputs[0].0.output.clone(),
-        };
+        let output = output_of(&op, &inputs);
         let output_set = ColumnSet::of(output.iter());
         Self(Rc::new(Node {
             op,
@@ -126,6 +40,7 @@ impl Plan {
             output_set,
             constraints: OnceCell::new(),
             statistics: OnceCell::new(),
+            fingerprint: OnceCell::new(),
         }))
     }
 
@@ -149,6 +64,10 @@ impl Plan {
     /// Filters by all of `terms`, or not at all if there are none.
     pub fn filter(&self, terms: impl IntoIterator<Item = Expr>) -> Self {
         Expr::all(terms).map_or_else(|| self.clone(), |condition| self.then(Logical::Filter(condition)))
+    }
+
+    pub fn sort(&self, orders: Vec<SortOrder>) -> Self {
+        self.then(Logical::Sort { orders, global: true })
     }
 
     pub fn limit(&self, rows: u64) -> Self {
@@ -238,15 +157,50 @@ impl Plan {
         (*self.input().op() == Logical::LocalLimit(rows)).then(|| (rows, self.input().input()))
     }
 
+    pub fn as_window(&self) -> Option<(&Window, &Plan)> {
+        if let Logical::Window(window) = self.op() { Some((window, self.input())) } else { None }
+    }
+
+    pub fn as_relation(&self) -> Option<&Relation> {
+        if let Logical::Relation(relation) = self.op() { Some(relation) } else { None }
+    }
+
+    pub fn is_union(&self) -> bool {
+        matches!(self.op(), Logical::Union)
+    }
+
+    /// Whether it only moves rows between partitions.
+    pub fn is_repartition(&self) -> bool {
+        matches!(
+            self.op(),
+            Logical::Repartition { .. } | Logical::RepartitionByExpression { .. } | Logical::Rebalance { .. }
+        )
+    }
+
     pub fn expressions(&self) -> Vec<&Expr> {
         match self.op() {
-            Logical::Project(items) | Logical::RepartitionByExpression { keys: items, .. } => items.iter().collect(),
-            Logical::Filter(expression) | Logical::Generate(Generate { array: expression, .. }) => vec![expression],
-            Logical::Join(join) => join.condition.iter().collect(),
+            Logical::Project(items)
+            | Logical::RepartitionByExpression { keys: items, .. }
+            | Logical::Rebalance { keys: items, .. }
+            | Logical::PythonEval(PythonEval { calls: items, .. }) => items.iter().collect(),
+            Logical::Filter(only) | Logical::Generate(Generate { generator: only, .. }) => vec![only],
+            Logical::Join(Join { condition, .. }) | Logical::DomainJoin(Domain { condition, .. }) => {
+                condition.iter().collect()
+            }
+            Logical::LateralJoin { subquery, condition, .. } => std::iter::once(subquery).chain(condition).collect(),
             Logical::Aggregate(aggregate) => aggregate.groups.iter().chain(&aggregate.results).collect(),
-            Logical::Sort(orders) => orders.iter().map(|order| &order.key).collect(),
+            Logical::Expand(expand) => expand.projections.iter().flatten().collect(),
+            Logical::Window(window) | Logical::WindowGroupLimit(GroupLimit { window, .. }) => {
+                window.items.iter().chain(window.keys()).collect()
+            }
+            Logical::Sort { orders, .. } => orders.iter().map(|order| &order.key).collect(),
             _ => vec![],
         }
+    }
+
+    /// The subqueries in this operator's own expressions.
+    pub fn subqueries(&self) -> impl Iterator<Item = &Expr> {
+        self.expressions().into_iter().flat_map(Tree::nodes).filter(|node| node.as_subquery().is_some())
     }
 
     pub fn references(&self) -> ColumnSet {
@@ -259,34 +213,57 @@ impl Plan {
 
     /// Rewrites this operator's own expressions. An item of a projection keeps its name and id.
     pub fn rewrite_expressions(&self, rewrite: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Option<Plan> {
-        let named = |items: &[Expr], rewrite: &mut dyn FnMut(&Expr) -> Option<Expr>| {
-            rewrite_each(items, &mut |item| {
-                let rewritten = rewrite(item)?;
-                let column = item.to_attribute();
-                let is_named = rewritten.is_alias() || rewritten.as_column().is_some();
-                Some(if is_named { rewritten } else { rewritten.alias(&column.name, column.id) })
-            })
+        let mut changed: Option<Vec<Expr>> = None;
+        for (index, old) in self.expressions().into_iter().enumerate() {
+            if let Some(new) = rewrite(old) {
+                changed.get_or_insert_with(|| self.expressions().into_iter().cloned().collect())[index] = new;
+            }
+        }
+        changed.map(|expressions| self.with_expressions(expressions))
+    }
+
+    /// Puts back a list in the order of [`expressions`](Self::expressions).
+    fn with_expressions(&self, expressions: Vec<Expr>) -> Plan {
+        let mut source = expressions.into_iter();
+        let mut fill = |slots: &mut dyn Iterator<Item = &mut Expr>, are_named: bool| {
+            for (slot, new) in slots.zip(source.by_ref()) {
+                let lost_name =
+                    (are_named && !new.is_alias() && new.as_column().is_none()).then(|| slot.to_attribute());
+                *slot = lost_name.map_or(new.clone(), |column| new.alias(&column.name, column.id));
+            }
         };
-        Some(self.with_op(match self.op() {
-            Logical::Project(items) => Logical::Project(named(items, rewrite)?),
-            Logical::Filter(condition) => Logical::Filter(rewrite(condition)?),
-            Logical::Join(join) => Logical::Join(join.with_condition(Some(rewrite(join.condition.as_ref()?)?))),
-            Logical::Aggregate(old) => match (rewrite_each(&old.groups, rewrite), named(&old.results, rewrite)) {
-                (None, None) => return None,
-                (groups, results) => Logical::Aggregate(Aggregate {
-                    groups: groups.unwrap_or_else(|| old.groups.clone()),
-                    results: results.unwrap_or_else(|| old.results.clone()),
-                }),
-            },
-            Logical::Generate(old) => Logical::Generate(Generate { array: rewrite(&old.array)?, ..old.clone() }),
-            Logical::Sort(orders) => {
-                Logical::Sort(rewrite_each(orders, &mut |order| Some(order.with_key(rewrite(&order.key)?)))?)
+        let mut op = self.op().clone();
+        let is_window = matches!(op, Logical::Window(_));
+        match &mut op {
+            Logical::Project(items) => fill(&mut items.iter_mut(), true),
+            Logical::RepartitionByExpression { keys: items, .. }
+            | Logical::Rebalance { keys: items, .. }
+            | Logical::PythonEval(PythonEval { calls: items, .. }) => fill(&mut items.iter_mut(), false),
+            Logical::Filter(only) | Logical::Generate(Generate { generator: only, .. }) => {
+                fill(&mut std::iter::once(only), false)
             }
-            Logical::RepartitionByExpression { keys, partitions } => {
-                Logical::RepartitionByExpression { keys: rewrite_each(keys, rewrite)?, partitions: *partitions }
+            Logical::Join(Join { condition, .. }) | Logical::DomainJoin(Domain { condition, .. }) => {
+                fill(&mut condition.iter_mut(), false)
             }
-            _ => return None,
-        }))
+            Logical::LateralJoin { subquery, condition, .. } => {
+                fill(&mut std::iter::once(subquery).chain(condition), false)
+            }
+            Logical::Aggregate(aggregate) => {
+                fill(&mut aggregate.groups.iter_mut(), false);
+                fill(&mut aggregate.results.iter_mut(), true);
+            }
+            Logical::Expand(expand) => fill(&mut expand.projections.iter_mut().flatten(), false),
+            Logical::Window(window) | Logical::WindowGroupLimit(GroupLimit { window, .. }) => {
+                fill(&mut window.items.iter_mut(), is_window);
+                fill(
+                    &mut window.partition.iter_mut().chain(window.orders.iter_mut().map(|order| &mut order.key)),
+                    false,
+                );
+            }
+            Logical::Sort { orders, .. } => fill(&mut orders.iter_mut().map(|order| &mut order.key), false),
+            _ => {}
+        }
+        self.with_op(op)
     }
 
     /// Rewrites every expression of every operator, outermost first.
@@ -299,59 +276,8 @@ impl Plan {
         self.rewrite_down(&mut |node| node.rewrite_expressions(&mut |root| root.rewrite_up(&mut rewrite)))
     }
 
-    /// The most rows that the plan can give, where its shape bounds them.
-    pub fn max_rows(&self) -> Option<u64> {
-        match self.parts() {
-            (Logical::LocalRelation { rows, .. }, _) => Some(rows.len() as u64),
-            (Logical::OneRow, _) => Some(1),
-            (Logical::GlobalLimit(rows), _) => Some(*rows),
-            (Logical::Aggregate(aggregate), _) if aggregate.groups.is_empty() => Some(1),
-            (Logical::Join(join), [left, _]) if join.join_type.only_filters() => left.max_rows(),
-            (Logical::Join(join), [left, right]) => {
-                let (left, right) = (left.max_rows()?, right.max_rows()?);
-                let unmatched = match join.join_type {
-                    JoinType::LeftOuter => left,
-                    JoinType::RightOuter => right,
-                    JoinType::FullOuter => left.checked_add(right)?,
-                    _ => 0,
-                };
-                Some(left.checked_mul(right)?.max(unmatched))
-            }
-            (Logical::LocalLimit(_) | Logical::Generate(_), _) => None,
-            (_, [input]) => input.max_rows(),
-            _ => None,
-        }
-    }
-
-    pub fn max_rows_per_partition(&self) -> Option<u64> {
-        match self.op() {
-            Logical::LocalLimit(rows) => Some(*rows),
-            Logical::Project(_) | Logical::Filter(_) => self.input().max_rows_per_partition(),
-            _ => self.max_rows(),
-        }
-    }
-
-    /// Equal for plans that differ only in ids, names and the order of commutative operands.
-    pub fn fingerprint(&self) -> u64 {
-        let input = self.input_columns();
-        let expressions: Vec<_> = self.expressions().iter().map(|e| positional_fingerprint(e, &input)).collect();
-        let own = match self.op() {
-            Logical::Relation { table, .. } => hash(&table.name),
-            Logical::LocalRelation { columns, rows } => {
-                hash((rows, columns.iter().map(|column| &column.data_type).collect::<Vec<_>>()))
-            }
-            Logical::Join(join) => hash((join.join_type, join.hints)),
-            Logical::Aggregate(aggregate) => hash(aggregate.groups.len()),
-            Logical::Generate(generate) => hash((generate.outer, &generate.dropped)),
-            Logical::Sort(orders) => hash(orders.iter().map(|o| (o.ascending, o.nulls_first)).collect::<Vec<_>>()),
-            Logical::GlobalLimit(rows) | Logical::LocalLimit(rows) => *rows,
-            Logical::Repartition { partitions, shuffle } => hash((partitions, shuffle)),
-            Logical::RepartitionByExpression { partitions, .. } => hash(partitions),
-            Logical::Hint(hint) => hash(hint),
-            Logical::OneRow | Logical::Project(_) | Logical::Filter(_) | Logical::Distinct => 0,
-        };
-        let inputs: Vec<_> = self.children().iter().map(Plan::fingerprint).collect();
-        hash((std::mem::discriminant(self.op()), own, expressions, inputs))
+    pub(super) fn fingerprint_cache(&self) -> &OnceCell<u64> {
+        &self.0.fingerprint
     }
 
     /// Where the optimizer keeps this node's constraints, once derived.
@@ -362,6 +288,41 @@ impl Plan {
     /// Where the estimator keeps this node's statistics, once derived.
     pub fn statistics_cache(&self) -> &OnceCell<Statistics> {
         &self.0.statistics
+    }
+}
+
+fn output_of(op: &Logical, inputs: &[Plan]) -> Rc<[Attribute]> {
+    let input_and = |added: &[Attribute]| [inputs[0].output(), added].concat().into();
+    let nullable_in = |index: usize| inputs.iter().map(move |input| input.output()[index].nullable);
+    let by_position = |nullable: &dyn Fn(usize) -> bool| {
+        inputs[0].output().iter().enumerate().map(|(index, column)| column.with_nullable(nullable(index))).collect()
+    };
+    match op {
+        Logical::Relation(Relation { columns, .. })
+        | Logical::LocalRelation { columns, .. }
+        | Logical::Expand(Expand { columns, .. }) => columns.clone(),
+        Logical::Range(range) => Rc::new([range.column.clone()]),
+        Logical::OneRow => Rc::default(),
+        Logical::Project(items) | Logical::Aggregate(Aggregate { results: items, .. }) => {
+            items.iter().map(Expr::to_attribute).collect()
+        }
+        Logical::Join(join) => join.join_type.output(inputs[0].output(), inputs[1].output(), &join.exists).into(),
+        Logical::LateralJoin { subquery, join_type, .. } => {
+            let right = subquery.as_subquery().map_or(&[][..], |(subquery, ..)| subquery.plan.output());
+            join_type.output(inputs[0].output(), right, &None).into()
+        }
+        Logical::Generate(generate) => generate.output(inputs[0].output()).into(),
+        Logical::Window(window) => input_and(&window.items.iter().map(Expr::to_attribute).collect::<Vec<_>>()),
+        Logical::PythonEval(PythonEval { columns, .. }) => input_and(columns),
+        Logical::DomainJoin(Domain { columns, condition: None }) => input_and(columns),
+        Logical::DomainJoin(Domain { columns, .. }) => {
+            super::JoinType::LeftOuter.output(columns, inputs[0].output(), &None).into()
+        }
+        Logical::Union => by_position(&|index| nullable_in(index).any(|nullable| nullable)),
+        Logical::SetOperation { operator: SetOperator::Intersect, .. } => {
+            by_position(&|index| nullable_in(index).all(|nullable| nullable))
+        }
+        _ => inputs[0].0.output.clone(),
     }
 }
 

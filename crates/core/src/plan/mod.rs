@@ -1,6 +1,7 @@
 //! Expressions, logical and physical plans, and decisions: data, and the facts that follow from it.
 
 mod attribute;
+mod cosmetic;
 pub mod decision;
 mod display;
 mod expr;
@@ -8,24 +9,35 @@ mod fingerprint;
 mod function;
 mod join;
 mod logical;
+mod logical_operator;
+mod op;
 mod partitioning;
 mod physical;
+mod physical_operator;
+mod plan_facts;
 mod predicate;
+mod sql_text;
 mod table;
 mod tree;
 
 pub use attribute::{Attribute, ColumnSet, ExprId, Ids};
+pub use cosmetic::Cosmetic;
 pub use display::{Notation, Readable, WithIds};
-pub use expr::{AggregateCall, AggregateFunction, AggregateMode, Expr, Op, SortOrder};
-pub use fingerprint::positional_fingerprint;
-pub use function::{Arguments, Arity, Function, Nulls, Parameter};
-pub use join::{Cosmetic, EquiKeys, Join, JoinHint, JoinType, Side, Sides};
-pub use logical::{Aggregate, Generate, Logical, Plan, Statistics};
+pub use expr::Expr;
+pub use fingerprint::positional_fingerprints;
+pub use function::{Arguments, Function, Kernel, Nulls, Parameter, Role};
+pub use join::{EquiKeys, Join, JoinHint, JoinType, Side, Sides};
+pub use logical::{Plan, Statistics};
+pub use logical_operator::{
+    Aggregate, Domain, Expand, Generate, GroupLimit, Logical, PythonEval, Range, Relation, SetOperator, Window,
+};
+pub use op::{AggregateCall, AggregateMode, Bound, Frame, Op, SortOrder, Subquery, SubqueryKind, WindowSpec};
 pub use partitioning::{Distribution, OutputOrder, Partitioning};
-pub use physical::{
-    AggregateExec, AggregateKind, BucketUse, FileScan, JoinExec, JoinStrategy, Physical, PhysicalPlan, PhysicalQuery,
-    PlannedSubquery, ShuffleOrigin,
+pub use physical::{PhysicalPlan, PhysicalQuery, PlannedSubquery};
+pub use physical_operator::{
+    AggregateExec, AggregateKind, BucketUse, FileScan, JoinExec, JoinStrategy, Physical, ShuffleOrigin,
 };
 pub use predicate::{Aliases, ExprSet};
+pub use sql_text::sql_text;
 pub use table::{Buckets, Format, Table};
 pub use tree::Tree;

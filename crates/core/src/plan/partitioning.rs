@@ -20,7 +20,10 @@ pub enum Distribution {
     Clustered(Vec<Expr>),
     Ordered(Vec<SortOrder>),
     /// Every task has all rows, in a hash table on these keys if there are any.
-    Broadcast(Vec<Expr>),
+    Broadcast {
+        keys: Vec<Expr>,
+        null_aware: bool,
+    },
 }
 
 impl Partitioning {
@@ -51,7 +54,7 @@ impl Partitioning {
 
     pub fn satisfies(&self, required: &Distribution) -> bool {
         match (self, required) {
-            (_, Distribution::Broadcast(_)) => false,
+            (_, Distribution::Broadcast { .. }) => false,
             (_, Distribution::Any) | (Self::Single, _) => true,
             (_, Distribution::AllInOne) => self.count() == 1,
             (Self::Hash(..) | Self::Range(..), Distribution::Clustered(clustering)) => {

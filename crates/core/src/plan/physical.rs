@@ -1,10 +1,9 @@
-use super::decision::Decision;
-use super::fingerprint::{hash, positional_fingerprint};
+use super::fingerprint::{hash, positional_fingerprints};
 use super::{
-    Attribute, ColumnSet, EquiKeys, Expr, ExprId, Generate, JoinType, Op, Partitioning, Plan, Side, SortOrder, Table,
-    Tree,
+    AggregateExec, Attribute, BucketUse, ColumnSet, Expand, Expr, ExprId, FileScan, Generate, GroupLimit, JoinExec, Op,
+    Partitioning, Physical, Plan, Side, SortOrder, Subquery, Tree,
 };
-use crate::value::Value;
+
 use std::rc::Rc;
 
 /// A query or a subquery, ready to print or run.
@@ -26,7 +25,11 @@ pub struct PlannedSubquery {
 
 impl PhysicalQuery {
     pub fn subquery(&self, id: ExprId) -> &PlannedSubquery {
-        self.subqueries.iter().find(|subquery| subquery.id == id).expect("every subquery is planned")
+        self.find_subquery(id).expect("every subquery is planned")
+    }
+
+    fn find_subquery(&self, id: ExprId) -> Option<&PlannedSubquery> {
+        self.subqueries.iter().find_map(|own| if own.id == id { Some(own) } else { own.query.find_subquery(id) })
     }
 
     /// The operators of the query and of its subqueries.
@@ -46,129 +49,6 @@ struct Node {
     output: Rc<[Attribute]>,
     origin: Plan,
     codegen_stage: Option<u32>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Physical {
-    FileScan(FileScan),
-    LocalTableScan {
-        columns: Rc<[Attribute]>,
-        rows: Rc<[Vec<Value>]>,
-    },
-    OneRow,
-    ColumnarToRow,
-    Project(Vec<Expr>),
-    Filter(Expr),
-    Join(JoinExec),
-    Aggregate(AggregateExec),
-    Generate(Generate),
-    Sort {
-        orders: Vec<SortOrder>,
-        global: bool,
-    },
-    Exchange {
-        partitioning: Partitioning,
-        origin: ShuffleOrigin,
-    },
-    /// With the keys of the hash table, or none for a nested loop.
-    BroadcastExchange(Vec<Expr>),
-    ReusedExchange {
-        columns: Rc<[Attribute]>,
-        exchange: PhysicalPlan,
-    },
-    Coalesce(usize),
-    LocalLimit(u64),
-    GlobalLimit(u64),
-    CollectLimit(u64),
-    TakeOrdered {
-        limit: u64,
-        orders: Vec<SortOrder>,
-        items: Vec<Expr>,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub struct FileScan {
-    pub table: Rc<Table>,
-    pub columns: Rc<[Attribute]>,
-    pub data_filters: Vec<Expr>,
-    /// Whether it reads columnar batches.
-    pub batched: bool,
-    pub buckets: Option<BucketUse>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BucketUse {
-    /// One partition for each bucket, or fewer if they are coalesced. Filters can leave only `selected` to read.
-    Used {
-        keys: Vec<Expr>,
-        partitions: usize,
-        selected: usize,
-    },
-    ColumnsNotRead,
-    DisabledByPlanner,
-    DisabledBySetting,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ShuffleOrigin {
-    EnsureRequirements,
-    RepartitionByNumber,
-    RepartitionByColumn,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum JoinStrategy {
-    BroadcastHash,
-    ShuffledHash,
-    SortMerge,
-    BroadcastNestedLoop,
-    CartesianProduct,
-}
-
-#[derive(Clone, Debug)]
-pub struct JoinExec {
-    pub strategy: JoinStrategy,
-    pub join_type: JoinType,
-    pub build: Option<Side>,
-    /// A nested loop has no keys: its whole condition is the residual.
-    pub condition: EquiKeys,
-    pub decision: Rc<Decision>,
-}
-
-impl JoinExec {
-    /// The side whose partitions drive the tasks.
-    pub fn streamed(&self) -> Side {
-        let unbuilt = if self.join_type == JoinType::RightOuter { Side::Right } else { Side::Left };
-        self.build.map_or(unbuilt, Side::other)
-    }
-
-    pub fn shuffles(&self) -> bool {
-        matches!(self.strategy, JoinStrategy::SortMerge | JoinStrategy::ShuffledHash)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AggregateKind {
-    Hash,
-    ObjectHash,
-    Sort,
-}
-
-#[derive(Clone, Debug)]
-pub struct AggregateExec {
-    pub kind: AggregateKind,
-    /// The keys by which its input must be clustered. `None` for a step that takes rows as they come.
-    pub clustering: Option<Vec<Expr>>,
-    pub groups: Vec<Expr>,
-    pub calls: Vec<Expr>,
-    /// For each call, the columns that carry its state from step to step.
-    pub buffers: Vec<Vec<Attribute>>,
-    /// What the calls produce, in order: buffers, or one result each in the final step.
-    pub produced: Vec<Attribute>,
-    pub results: Vec<Expr>,
-    /// What Spark lists as "Aggregate Attributes".
-    pub listed: Vec<Attribute>,
 }
 
 impl PhysicalPlan {
@@ -237,14 +117,20 @@ impl PhysicalPlan {
     }
 
     pub fn is_exchange(&self) -> bool {
-        matches!(self.op(), Physical::Exchange { .. } | Physical::BroadcastExchange(_))
+        matches!(self.op(), Physical::Exchange { .. } | Physical::BroadcastExchange { .. })
     }
 
     pub fn expressions(&self) -> Vec<Expr> {
         let keys = |orders: &[SortOrder]| orders.iter().map(|order| order.key.clone()).collect::<Vec<_>>();
         match self.op() {
-            Physical::Project(items) | Physical::BroadcastExchange(items) => items.clone(),
-            Physical::Filter(only) | Physical::Generate(Generate { array: only, .. }) => vec![only.clone()],
+            Physical::Project(items) | Physical::BroadcastExchange { keys: items, .. } => items.clone(),
+            Physical::FileScan(scan) => [&scan.partition_filters[..], &scan.data_filters].concat(),
+            Physical::Expand(expand) => expand.projections.concat(),
+            Physical::PythonEval(python) => python.calls.clone(),
+            Physical::Window(window) | Physical::WindowGroupLimit(GroupLimit { window, .. }, _) => {
+                window.items.iter().chain(window.keys()).cloned().collect()
+            }
+            Physical::Filter(only) | Physical::Generate(Generate { generator: only, .. }) => vec![only.clone()],
             Physical::Join(JoinExec { condition, .. }) => {
                 condition.keys.0.iter().flatten().chain(&condition.residual).cloned().collect()
             }
@@ -256,12 +142,9 @@ impl PhysicalPlan {
         }
     }
 
-    /// The scalar subqueries in this operator's own expressions.
-    pub fn subqueries(&self) -> Vec<(ExprId, Plan)> {
-        let subquery = |node: &Expr| match node.op() {
-            Op::ScalarSubquery { id, plan } => Some((*id, plan.clone())),
-            _ => None,
-        };
+    /// The subqueries in this operator's own expressions.
+    pub fn subqueries(&self) -> Vec<Rc<Subquery>> {
+        let subquery = |node: &Expr| if let Op::Subquery(subquery) = node.op() { Some(subquery.clone()) } else { None };
         self.expressions().iter().flat_map(Tree::nodes).filter_map(subquery).collect()
     }
 
@@ -269,18 +152,21 @@ impl PhysicalPlan {
     pub fn fingerprint(&self) -> u64 {
         let mut input = self.input_columns();
         let mut expressions = self.expressions();
-        let directions =
-            |orders: &[SortOrder]| hash(orders.iter().map(|o| (o.ascending, o.nulls_first)).collect::<Vec<_>>());
+        let directions = |orders: &[SortOrder]| hash(SortOrder::directions(orders));
         let own = match self.op() {
             Physical::ReusedExchange { exchange, .. } => return exchange.fingerprint(),
             Physical::FileScan(scan) => {
                 input = scan.columns.to_vec();
-                expressions.extend(Expr::all(scan.data_filters.clone()));
+                expressions = Vec::from_iter(Expr::all(expressions));
                 let partitions =
                     if let Some(BucketUse::Used { partitions, .. }) = scan.buckets { partitions } else { 0 };
                 hash((&scan.table.name, input.iter().map(|column| &column.name).collect::<Vec<_>>(), partitions))
             }
-            Physical::LocalTableScan { .. } => self.origin().fingerprint(),
+            Physical::LocalTableScan { .. } | Physical::Range(..) => self.origin().fingerprint(),
+            Physical::WindowGroupLimit(GroupLimit { window, limit }, is_final) => {
+                hash((directions(&window.orders), limit, is_final))
+            }
+            Physical::BroadcastExchange { null_aware, .. } => hash(null_aware),
             Physical::Join(join) => hash((join.strategy, join.join_type, join.build)),
             Physical::Aggregate(step) => {
                 input.extend(step.groups.iter().map(Expr::to_attribute).chain(step.produced.iter().cloned()));
@@ -292,18 +178,19 @@ impl PhysicalPlan {
             }
             Physical::Generate(generate) => hash((generate.outer, &generate.dropped)),
             Physical::Sort { orders, global } => hash((directions(orders), global)),
-            Physical::TakeOrdered { limit, orders, .. } => hash((directions(orders), limit)),
+            Physical::TakeOrdered { limit, offset, orders, .. } => hash((directions(orders), limit, offset)),
             Physical::Exchange { partitioning: Partitioning::Range(orders, count), origin } => {
                 hash((directions(orders), count, origin))
             }
             Physical::Exchange { partitioning, origin } => hash((partitioning.count(), origin)),
             Physical::Coalesce(partitions) => *partitions as u64,
-            Physical::LocalLimit(rows) | Physical::GlobalLimit(rows) | Physical::CollectLimit(rows) => *rows,
+            Physical::LocalLimit(rows) => *rows,
+            Physical::GlobalLimit { limit, offset } | Physical::CollectLimit { limit, offset } => hash((limit, offset)),
             _ => 0,
         };
         // Spark never shares work whose result could differ between two runs.
         let unique = (!expressions.iter().all(Expr::is_deterministic)).then_some(Rc::as_ptr(&self.0));
-        let expressions: Vec<_> = expressions.iter().map(|e| positional_fingerprint(e, &input)).collect();
+        let expressions = positional_fingerprints(&expressions, &input);
         let inputs: Vec<_> = self.children().iter().map(Self::fingerprint).collect();
         hash((std::mem::discriminant(self.op()), own, unique, expressions, inputs))
     }
@@ -313,12 +200,27 @@ fn output_of(op: &Physical, inputs: &[PhysicalPlan]) -> Rc<[Attribute]> {
     match op {
         Physical::FileScan(FileScan { columns, .. })
         | Physical::LocalTableScan { columns, .. }
+        | Physical::Expand(Expand { columns, .. })
         | Physical::ReusedExchange { columns, .. } => columns.clone(),
         Physical::OneRow => Rc::default(),
+        Physical::Range(range, _) => Rc::new([range.column.clone()]),
+        Physical::Window(window) => {
+            inputs[0].output().iter().cloned().chain(window.items.iter().map(Expr::to_attribute)).collect()
+        }
+        Physical::PythonEval(python) => [inputs[0].output(), &python.columns].concat().into(),
+        Physical::Union { .. } => {
+            let is_nullable = |index: usize| inputs.iter().any(|input| input.output()[index].nullable);
+            inputs[0]
+                .output()
+                .iter()
+                .enumerate()
+                .map(|(index, column)| column.with_nullable(is_nullable(index)))
+                .collect()
+        }
         Physical::Project(items)
         | Physical::TakeOrdered { items, .. }
         | Physical::Aggregate(AggregateExec { results: items, .. }) => items.iter().map(Expr::to_attribute).collect(),
-        Physical::Join(join) => join.join_type.output(inputs[0].output(), inputs[1].output()).into(),
+        Physical::Join(join) => join.join_type.output(inputs[0].output(), inputs[1].output(), &join.exists).into(),
         Physical::Generate(generate) => generate.output(inputs[0].output()).into(),
         Physical::Filter(condition) => {
             let terms = condition.conjuncts();

@@ -69,10 +69,32 @@ impl Expr {
         }
     }
 
+    /// Whether a term of a filter may become part of a join's condition.
+    pub fn fits_in_join(&self) -> bool {
+        self.is_deterministic() && self.nodes().all(|node| node.as_subquery().is_none() || node.args().is_empty())
+    }
+
+    /// Whether a term of a correlated filter can be pulled above an aggregate, by grouping on its inner column.
+    pub fn can_pass_aggregate(&self, outer: &ColumnSet) -> bool {
+        let equates = |inner: &Expr, other: &Expr| inner.is_widened_column() && other.uses_only(outer);
+        let is_equality = matches!(self.parts(), (Op::Compare(comparison), [a, b]) if comparison.is_equality() && (equates(a, b) || equates(b, a)));
+        is_equality || !self.references().intersects(outer) || self.uses_only(outer)
+    }
+
+    fn is_widened_column(&self) -> bool {
+        match self.parts() {
+            (Op::Cast, [inner]) => inner.data_type().widens_to(self.data_type()) && inner.is_widened_column(),
+            _ => self.as_column().is_some(),
+        }
+    }
+
     /// The columns that cannot be null if this expression is not.
     pub fn null_rejected_columns(&self) -> Vec<&Expr> {
         match self.op() {
             Op::Column(_) => vec![self],
+            Op::StructField(_) if self.nodes().all(|node| matches!(node.op(), Op::StructField(_) | Op::Column(_))) => {
+                vec![self]
+            }
             _ if self.propagates_null() => self.args().iter().flat_map(Self::null_rejected_columns).collect(),
             _ => vec![],
         }
@@ -163,7 +185,11 @@ impl Aliases {
         let reads = outer.iter().flat_map(Tree::nodes).filter_map(Expr::as_column).map(|column| column.id);
         let inlines_well = |(id, count): (ExprId, usize)| {
             let defined = &aliases.0[&id];
-            defined.is_deterministic() && (count == 1 || defined.as_column().is_some() || defined.is_foldable())
+            let is_cheap = |node: &Expr| {
+                matches!(node.op(), Op::Column(_) | Op::StructField(_)) || node.calls(&["_item"]) || node.is_foldable()
+            };
+            defined.is_deterministic()
+                && (count == 1 || defined.nodes().all(is_cheap) || matches!(defined.op(), Op::PythonUdf { .. }))
         };
         let counts = reads.filter(|id| aliases.0.contains_key(id)).counts();
         counts.into_iter().all(inlines_well).then(|| aliases.inline_named(outer))

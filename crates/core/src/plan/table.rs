@@ -1,5 +1,5 @@
 use crate::diagnostic::Span;
-use crate::value::Field;
+use crate::value::{Field, Value};
 
 /// A table of the catalog, as the scenario declares it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,6 +8,10 @@ pub struct Table {
     pub columns: Vec<Field>,
     pub format: Format,
     pub buckets: Option<Buckets>,
+    /// How many of the columns, at the end, name its partitions.
+    pub partition_columns: usize,
+    /// Each partition's values of those columns. The table's size is spread evenly over them.
+    pub partitions: Vec<Vec<Value>>,
     /// The `totalSize` property.
     pub declared_size: Option<u64>,
     /// The size of the file at `path`, if it is at hand.
@@ -21,6 +25,17 @@ pub struct Table {
 }
 
 impl Table {
+    /// Its catalog, database and own name.
+    pub fn qualifier(&self) -> Vec<String> {
+        let parts: Vec<_> = self.name.split('.').collect();
+        ["spark_catalog", "default"]
+            .into_iter()
+            .take(3_usize.saturating_sub(parts.len()))
+            .chain(parts)
+            .map(str::to_owned)
+            .collect()
+    }
+
     pub fn option(&self, key: &str) -> Option<&str> {
         self.options.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }

@@ -7,7 +7,13 @@ pub trait Tree: Clone {
     fn with_children(&self, children: Vec<Self>) -> Self;
 
     fn rewrite_children(&self, mut rewrite: impl FnMut(&Self) -> Option<Self>) -> Option<Self> {
-        rewrite_each(self.children(), &mut rewrite).map(|children| self.with_children(children))
+        let mut changed: Option<Vec<Self>> = None;
+        for (index, child) in self.children().iter().enumerate() {
+            if let Some(child) = rewrite(child) {
+                changed.get_or_insert_with(|| self.children().to_vec())[index] = child;
+            }
+        }
+        changed.map(|children| self.with_children(children))
     }
 
     fn map_children(&self, mut map: impl FnMut(&Self) -> Self) -> Self {
@@ -48,15 +54,4 @@ pub trait Tree: Clone {
             Some(node)
         })
     }
-}
-
-/// The rewritten list, if any item changed.
-pub(super) fn rewrite_each<T: Clone>(items: &[T], rewrite: &mut dyn FnMut(&T) -> Option<T>) -> Option<Vec<T>> {
-    let mut changed: Option<Vec<T>> = None;
-    for (index, item) in items.iter().enumerate() {
-        if let Some(item) = rewrite(item) {
-            changed.get_or_insert_with(|| items.to_vec())[index] = item;
-        }
-    }
-    changed
 }

@@ -1,13 +1,13 @@
 //! An aggregate runs in steps: partially before the shuffle, finally after it, and twice over for `DISTINCT`.
 
 use super::Planner;
+use super::properties::{ordering, required_order};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::functions::normalized;
+use crate::functions::{buffers, normalized};
 use crate::plan::{
-    Aggregate, AggregateCall, AggregateExec, AggregateFunction, AggregateKind, AggregateMode, Attribute, Expr, ExprSet,
-    Notation, Physical, PhysicalPlan, Plan, Tree, WithIds,
+    Aggregate, AggregateCall, AggregateExec, AggregateKind, AggregateMode, Attribute, Expr, ExprSet, Notation, Op,
+    OutputOrder, Physical, PhysicalPlan, Plan, Tree, WithIds,
 };
-use crate::value::{DataType, decimal};
 
 /// One aggregate call, with the columns that carry its state between steps and its result.
 struct Call {
@@ -80,15 +80,32 @@ impl Planner<'_> {
         };
         let expression =
             written.rewrite_children(from_key).filter(|_| call.distinct).unwrap_or_else(|| written.clone());
-        let buffers = || {
-            let layout = buffer_layout(call.function, written).into_iter();
-            layout
-                .map(|(name, data_type)| self.ids.attribute(name, data_type, !matches!(name, "count" | "isEmpty")))
+        let columns = || {
+            buffers(written)
+                .into_iter()
+                .map(|(name, data_type)| self.ids.attribute(&name, data_type, !matches!(&*name, "count" | "isEmpty")))
                 .collect()
         };
-        let name = WithIds.expression(&written.with_aggregate(AggregateCall { distinct: false, ..call }));
-        let result = self.ids.attribute(&name, written.data_type().clone(), written.is_nullable());
-        Some(Call { expression, call, inner_buffers: buffers(), buffers: buffers(), result })
+        let whole = without_filter(written, AggregateCall { distinct: false, ..call });
+        let name = match whole.args() {
+            [value, ignores_nulls] if whole.calls(&["first", "last", "first_value", "last_value"]) => {
+                format!(
+                    "{}({})({})",
+                    call.function.name,
+                    WithIds.expression(value),
+                    if ignores_nulls.as_boolean() == Some(true) { " ignore nulls" } else { "" }
+                )
+            }
+            _ => WithIds.expression(&whole),
+        };
+        let result = Attribute {
+            id: call.result.0,
+            ..self.ids.attribute(&name, written.data_type().clone(), written.is_nullable())
+        };
+        let identity = WithIds.expression(&Expr::column(&result));
+        let [inner_buffers, buffers] =
+            self.buffers.borrow_mut().entry(identity).or_insert_with(|| [columns(), columns()]).clone();
+        Some(Call { expression, call, inner_buffers, buffers, result })
     }
 }
 
@@ -103,24 +120,19 @@ fn step(
     lists_results: bool,
 ) -> AggregateExec {
     let produced: Vec<_> = calls.iter().flat_map(|(call, _)| call.buffers.clone()).collect();
-    let has_fixed_width = |buffer: &Attribute| {
-        !matches!(buffer.data_type, DataType::String | DataType::Binary) && !buffer.data_type.is_nested()
+    // Only the step that reads rows applies a FILTER clause.
+    let in_step = |&(call, mode): &(&Call, AggregateMode)| match mode {
+        AggregateMode::Partial => call.expression.with_aggregate(AggregateCall { mode, ..call.call }),
+        _ => without_filter(&call.expression, AggregateCall { mode, ..call.call }),
     };
     let listed = |call: &Call| if lists_results { vec![call.result.clone()] } else { call.inner_buffers.clone() };
     AggregateExec {
-        kind: match () {
-            _ if produced.iter().all(has_fixed_width) => AggregateKind::Hash,
-            _ if calls.iter().any(|(call, _)| call.call.function == AggregateFunction::BloomFilter) => {
-                AggregateKind::ObjectHash
-            }
-            _ => AggregateKind::Sort,
-        },
+        kind: AggregateKind::for_buffers(
+            produced.iter().map(|buffer| (buffer.name.to_string(), buffer.data_type.clone())),
+        ),
         clustering: clustering.map(<[Expr]>::to_vec),
         groups: groups.to_vec(),
-        calls: calls
-            .iter()
-            .map(|&(call, mode)| call.expression.with_aggregate(AggregateCall { mode, ..call.call }))
-            .collect(),
+        calls: calls.iter().map(in_step).collect(),
         results: groups.iter().map(Expr::to_column).chain(Expr::columns(&produced)).collect(),
         listed: calls.iter().flat_map(|(call, _)| listed(call)).collect(),
         buffers: calls.iter().map(|(call, _)| call.buffers.clone()).collect(),
@@ -128,31 +140,50 @@ fn step(
     }
 }
 
-/// The arguments that all `DISTINCT` calls share.
+/// The arguments that all `DISTINCT` calls share, since RewriteDistinctAggregates left them.
 fn distinct_arguments(calls: &[Expr]) -> Result<Vec<Expr>> {
     let varying =
         |call: &Expr| ExprSet::distinct(call.args().iter().filter(|argument| !argument.is_foldable()).cloned());
-    let mut sets = calls.iter().filter(|call| call.as_aggregate().is_some_and(|call| call.distinct)).map(varying);
-    let Some(first) = sets.next() else { return Ok(vec![]) };
-    if first.is_empty()
-        || sets.any(|other| other.len() != first.len() || !other.iter().all(|argument| argument.is_among(&first)))
-    {
-        return Err(Diagnostic::not_modelled(
-            "DISTINCT aggregates of different columns, or of a constant, in one SELECT",
-        ));
+    let Some(first) = calls.iter().find(|call| call.as_aggregate().is_some_and(|call| call.distinct)).map(varying)
+    else {
+        return Ok(vec![]);
+    };
+    if first.is_empty() {
+        return Err(Diagnostic::not_modelled("a DISTINCT aggregate of a constant"));
     }
     Ok(first)
 }
 
-fn buffer_layout(function: AggregateFunction, call: &Expr) -> Vec<(&'static str, DataType)> {
-    let (result, argument) = (call.data_type().clone(), call.args()[0].data_type());
-    match (function, argument) {
-        (AggregateFunction::Sum, DataType::Decimal(..)) => vec![("sum", result), ("isEmpty", DataType::Boolean)],
-        (AggregateFunction::Average, DataType::Decimal(precision, scale)) => {
-            vec![("sum", decimal::bounded(precision + 10, *scale)), ("count", DataType::Long)]
-        }
-        (AggregateFunction::Average, _) => vec![("sum", DataType::Double), ("count", DataType::Long)],
-        (AggregateFunction::BloomFilter, _) => vec![("buf", result)],
-        _ => vec![(function.name(), result)],
-    }
+fn without_filter(written: &Expr, call: AggregateCall) -> Expr {
+    let op = Op::Aggregate(AggregateCall { filtered: false, ..call });
+    Expr::new(op, written.aggregate_arguments().0.to_vec(), written.data_type().clone())
+}
+
+/// Spark 4 does two steps with no shuffle between as one, and aggregates sorted rows without a hash table.
+pub(super) fn simplify_steps(plan: &PhysicalPlan) -> PhysicalPlan {
+    let combined = plan.transform_down(|node| {
+        let (Physical::Aggregate(last), Physical::Aggregate(first)) = (node.op(), node.children().first()?.op()) else {
+            return None;
+        };
+        let is_all =
+            |step: &AggregateExec, mode| step.calls.iter().filter_map(Expr::as_aggregate).all(|call| call.mode == mode);
+        let pairs = last.clustering.is_some() && first.clustering.is_none() && node.origin().is(node.input().origin());
+        let complete = |call: &Expr| {
+            call.as_aggregate()
+                .map(|aggregate| call.with_aggregate(AggregateCall { mode: AggregateMode::Complete, ..aggregate }))
+        };
+        let step = AggregateExec {
+            groups: first.groups.clone(),
+            calls: first.calls.iter().filter_map(complete).collect(),
+            ..last.clone()
+        };
+        (pairs && is_all(last, AggregateMode::Final) && is_all(first, AggregateMode::Partial))
+            .then(|| node.with_op(Physical::Aggregate(step)).with_children(node.input().children().to_vec()))
+    });
+    combined.transform_up(|node| {
+        let Physical::Aggregate(step) = node.op() else { return None };
+        let sorted = node.with_op(Physical::Aggregate(AggregateExec { kind: AggregateKind::Sort, ..step.clone() }));
+        (!step.groups.is_empty() && OutputOrder::satisfy(&ordering(node.input()), &required_order(&sorted, 0)))
+            .then_some(sorted)
+    })
 }

@@ -1,8 +1,8 @@
 //! Without AQE, a plan shows where batches become rows and which operators are compiled together: `*(n)`.
 
+use super::properties::shared_partitioning;
 use crate::plan::{AggregateKind, Attribute, FileScan, JoinExec, JoinStrategy, Physical, PhysicalPlan, Tree};
 use crate::settings::Settings;
-use crate::value::DataType;
 
 /// Spark's `spark.sql.codegen.maxFields`.
 const MAX_FIELDS: usize = 100;
@@ -10,31 +10,41 @@ const MAX_FIELDS: usize = 100;
 pub(super) fn apply(plan: &PhysicalPlan, settings: &Settings) -> PhysicalPlan {
     let is_batched = |node: &PhysicalPlan| matches!(node.op(), Physical::FileScan(FileScan { batched: true, .. }));
     let in_rows = plan.transform_up(|node| is_batched(node).then(|| node.then(Physical::ColumnarToRow)));
-    if settings.whole_stage_codegen { start_stages(&in_rows, &mut 0) } else { in_rows }
+    if settings.whole_stage_codegen { start_stages(&in_rows, &mut 0, settings) } else { in_rows }
 }
 
 pub(super) fn has_few_fields(columns: &[Attribute]) -> bool {
-    fn leaves(data_type: &DataType) -> usize {
-        match data_type {
-            DataType::Struct(fields) => fields.iter().map(|field| leaves(&field.data_type)).sum(),
-            DataType::Array { element, .. } => leaves(element),
-            DataType::Map(key, value) => leaves(key) + leaves(value),
-            _ => 1,
-        }
-    }
-    columns.iter().map(|column| leaves(&column.data_type)).sum::<usize>() <= MAX_FIELDS
+    columns.iter().map(|column| column.data_type.leaf_count()).sum::<usize>() <= MAX_FIELDS
 }
 
-fn compiles(node: &PhysicalPlan) -> bool {
+fn compiles(node: &PhysicalPlan, settings: &Settings) -> bool {
     let supported = match node.op() {
         Physical::Join(join) => match join.strategy {
             JoinStrategy::CartesianProduct => false,
-            JoinStrategy::BroadcastNestedLoop => join.join_type.passes_intact(join.streamed()),
+            JoinStrategy::BroadcastNestedLoop => join.join_type.passes_intact(join.streamed()) && join.exists.is_none(),
             _ => true,
         },
-        Physical::Aggregate(step) => step.kind == AggregateKind::Hash,
-        Physical::Project(_) | Physical::Filter(_) | Physical::Sort { .. } | Physical::Generate(_) => true,
-        Physical::LocalLimit(_) | Physical::GlobalLimit(_) | Physical::ColumnarToRow | Physical::OneRow => true,
+        Physical::Aggregate(step) => {
+            let buffers =
+                step.buffers.iter().flatten().map(|buffer| (buffer.name.to_string(), buffer.data_type.clone()));
+            let has_code = step.kind == AggregateKind::Hash || settings.is_v4() || step.groups.is_empty();
+            has_code
+                && AggregateKind::for_buffers(buffers) == AggregateKind::Hash
+                && !step.calls.iter().any(|call| call.calls(&["approx_count_distinct"]))
+        }
+        Physical::Union { .. } => {
+            let stands_alone = |below: &PhysicalPlan| {
+                matches!(below.op(), Physical::Union { .. }) || below.as_join().is_some_and(JoinExec::shuffles)
+            };
+            settings.is_v4() && shared_partitioning(node).is_none() && !node.nodes().skip(1).any(stands_alone)
+        }
+        Physical::Generate(generate) => !generate.generator.calls(&["_replicate_rows"]),
+        Physical::Project(_)
+        | Physical::Filter(_)
+        | Physical::Sort { .. }
+        | Physical::Expand(_)
+        | Physical::Range(..) => true,
+        Physical::LocalLimit(_) | Physical::GlobalLimit { .. } | Physical::ColumnarToRow | Physical::OneRow => true,
         // It joins the stage above it, but never starts one.
         Physical::LocalTableScan { .. } => true,
         _ => false,
@@ -43,27 +53,33 @@ fn compiles(node: &PhysicalPlan) -> bool {
 }
 
 /// Numbers each stage after the stages that feed it.
-fn start_stages(node: &PhysicalPlan, last: &mut u32) -> PhysicalPlan {
-    if !compiles(node) || matches!(node.op(), Physical::LocalTableScan { .. }) {
-        return node.map_children(|input| start_stages(input, last));
+fn start_stages(node: &PhysicalPlan, last: &mut u32, settings: &Settings) -> PhysicalPlan {
+    if !compiles(node, settings) || matches!(node.op(), Physical::LocalTableScan { .. }) {
+        return node.map_children(|input| start_stages(input, last, settings));
     }
-    let fed = start_feeding_stages(node, last);
+    let fed = start_feeding_stages(node, last, settings);
     *last += 1;
-    mark(&fed, *last)
+    mark(&fed, *last, settings)
 }
 
 /// A shuffled join reads its two inputs from stages of their own.
-fn continues_stage(node: &PhysicalPlan, input: &PhysicalPlan) -> bool {
-    compiles(input) && !node.as_join().is_some_and(JoinExec::shuffles)
+fn continues_stage(node: &PhysicalPlan, input: &PhysicalPlan, settings: &Settings) -> bool {
+    compiles(input, settings) && !node.as_join().is_some_and(JoinExec::shuffles)
 }
 
-fn start_feeding_stages(node: &PhysicalPlan, last: &mut u32) -> PhysicalPlan {
+fn start_feeding_stages(node: &PhysicalPlan, last: &mut u32, settings: &Settings) -> PhysicalPlan {
     node.map_children(|input| {
-        if continues_stage(node, input) { start_feeding_stages(input, last) } else { start_stages(input, last) }
+        if continues_stage(node, input, settings) {
+            start_feeding_stages(input, last, settings)
+        } else {
+            start_stages(input, last, settings)
+        }
     })
 }
 
-fn mark(node: &PhysicalPlan, stage: u32) -> PhysicalPlan {
-    node.map_children(|input| if continues_stage(node, input) { mark(input, stage) } else { input.clone() })
-        .in_codegen_stage(stage)
+fn mark(node: &PhysicalPlan, stage: u32, settings: &Settings) -> PhysicalPlan {
+    node.map_children(
+        |input| if continues_stage(node, input, settings) { mark(input, stage, settings) } else { input.clone() },
+    )
+    .in_codegen_stage(stage)
 }

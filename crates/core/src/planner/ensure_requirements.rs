@@ -1,10 +1,14 @@
 //! Adds the exchanges and sorts that operators need and that their inputs do not already provide.
 
 use super::properties::{ordering, partitionings, required_distributions, required_order};
+use crate::estimate;
 use crate::plan::{
     Distribution, Expr, JoinExec, OutputOrder, Partitioning, Physical, PhysicalPlan, ShuffleOrigin, Side, Sides, Tree,
 };
 use crate::settings::Settings;
+
+/// `spark.sql.maxSinglePartitionBytes` in Spark 4.
+const MAX_SINGLE_PARTITION: u64 = 128 << 20;
 
 pub(super) fn apply(plan: &PhysicalPlan, settings: &Settings) -> PhysicalPlan {
     plan.transform_up(|node| {
@@ -34,7 +38,13 @@ fn same_keys(a: &[Expr], b: &[Expr]) -> bool {
 
 /// A `REPARTITION` into the partitions that the rows are in already.
 fn repeats_partitioning(node: &PhysicalPlan) -> bool {
-    let Physical::Exchange { partitioning: Partitioning::Hash(keys, count), .. } = node.op() else { return false };
+    let Physical::Exchange {
+        partitioning: Partitioning::Hash(keys, count),
+        origin: ShuffleOrigin::RepartitionByColumn | ShuffleOrigin::RepartitionByNumber,
+    } = node.op()
+    else {
+        return false;
+    };
     partitionings(node.input())
         .iter()
         .any(|below| matches!(below, Partitioning::Hash(k, n) if n == count && same_keys(k, keys)))
@@ -47,7 +57,9 @@ fn shuffle(input: &PhysicalPlan, partitioning: Partitioning) -> PhysicalPlan {
 fn distribute(input: &PhysicalPlan, required: &Distribution, settings: &Settings) -> PhysicalPlan {
     match required {
         Distribution::Any => input.clone(),
-        Distribution::Broadcast(keys) => input.then(Physical::BroadcastExchange(keys.clone())),
+        Distribution::Broadcast { keys, null_aware } => {
+            input.then(Physical::BroadcastExchange { keys: keys.clone(), null_aware: *null_aware })
+        }
         _ if partitionings(input).iter().any(|partitioning| partitioning.satisfies(required)) => input.clone(),
         Distribution::AllInOne => shuffle(input, Partitioning::Single),
         Distribution::Clustered(keys) => {
@@ -103,7 +115,10 @@ impl Layout {
 
 /// Each side is clustered by its keys, but perhaps differently. One side leads, and the other follows it.
 fn co_partition(inputs: &mut [PhysicalPlan], keys: &Sides<Vec<Expr>>, settings: &Settings) {
-    if inputs.iter().all(|input| partitionings(input) == [Partitioning::Single]) {
+    let is_small = |input: &PhysicalPlan| {
+        !settings.is_v4() || *estimate::size(input.origin(), settings) <= MAX_SINGLE_PARTITION.into()
+    };
+    if inputs.iter().all(|input| partitionings(input) == [Partitioning::Single] && is_small(input)) {
         return;
     }
     let layouts = Sides::from_fn(|side| Layout::all_of(&inputs[side as usize], &keys[side]));

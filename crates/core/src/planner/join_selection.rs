@@ -3,7 +3,7 @@
 use crate::estimate::{broadcastable, size};
 use crate::plan::JoinStrategy::{self, *};
 use crate::plan::decision::{Basis, Candidate, Decision, Evidence, Verdict};
-use crate::plan::{EquiKeys, Join, JoinExec, JoinHint, JoinType, Plan, Side};
+use crate::plan::{EquiKeys, Join, JoinExec, JoinHint, JoinType, Op, Plan, Side};
 use crate::settings::Settings;
 
 const WITH_KEYS: &[(JoinStrategy, Basis)] = &[
@@ -13,8 +13,8 @@ const WITH_KEYS: &[(JoinStrategy, Basis)] = &[
     (CartesianProduct, Basis::Hint),
     (BroadcastHash, Basis::Size),
     (ShuffledHash, Basis::Size),
-    // Any keys that can be compared can be sorted, so the list ends here.
     (SortMerge, Basis::Default),
+    (BroadcastNestedLoop, Basis::LastResort),
 ];
 
 const WITHOUT_KEYS: &[(JoinStrategy, Basis)] = &[
@@ -28,19 +28,49 @@ const WITHOUT_KEYS: &[(JoinStrategy, Basis)] = &[
 ];
 
 pub(super) fn select(plan: &Plan, join: &Join, settings: &Settings) -> JoinExec {
-    let keys = join.equi_keys(plan.side(Side::Left), plan.side(Side::Right));
+    let (left, right) = (plan.side(Side::Left), plan.side(Side::Right));
+    let null_aware_keys = not_in_keys(join, left, right).filter(|_| settings.null_aware_anti_join);
+    let keys = join.equi_keys(left, right).or(null_aware_keys.clone());
     let trial = Trial { plan, join, settings, has_keys: keys.is_some() };
     let list = if keys.is_some() { WITH_KEYS } else { WITHOUT_KEYS };
     let mut candidates: Vec<_> = list.iter().map(|&(strategy, basis)| trial.candidate(strategy, basis)).collect();
+    if null_aware_keys.is_some() {
+        let evidence = vec![Evidence::NullAware];
+        candidates = vec![Candidate {
+            strategy: BroadcastHash,
+            basis: Basis::Default,
+            verdict: Verdict::Chosen,
+            build: Some(Side::Right),
+            evidence,
+        }];
+    }
     for later in candidates.iter_mut().skip_while(|candidate| candidate.verdict != Verdict::Chosen).skip(1) {
         later.verdict = Verdict::NotReached;
     }
     let decision = Decision { candidates };
     let Candidate { strategy, build, .. } = *decision.chosen();
     let whole_condition = EquiKeys { keys: Default::default(), residual: join.condition.clone() };
-    let condition = keys.filter(|_| strategy != CartesianProduct).unwrap_or(whole_condition);
+    let condition =
+        keys.filter(|_| !matches!(strategy, CartesianProduct | BroadcastNestedLoop)).unwrap_or(whole_condition);
     let join_type = if strategy == CartesianProduct { JoinType::Inner } else { join.join_type };
-    JoinExec { strategy, join_type, build, condition, decision: decision.into() }
+    JoinExec {
+        strategy,
+        join_type,
+        exists: join.exists.clone(),
+        null_aware: null_aware_keys.is_some(),
+        build,
+        condition,
+        decision: decision.into(),
+    }
+}
+
+/// The key of an anti join on `a = b OR isnull(a = b)`, which is what `NOT IN` on one column becomes.
+fn not_in_keys(join: &Join, left: &Plan, right: &Plan) -> Option<EquiKeys> {
+    let (Op::Or, [equal, unknown]) = join.condition.as_ref().filter(|_| join.join_type == JoinType::LeftAnti)?.parts()
+    else {
+        return None;
+    };
+    join.with_condition(Some(equal.clone())).equi_keys(left, right).filter(|_| unknown.means(&equal.test_null()))
 }
 
 struct Trial<'a> {
@@ -71,6 +101,7 @@ impl Trial<'_> {
         }
         let admitted = match (strategy, basis) {
             _ if sides.is_empty() => test(Evidence::Hint { hint, side: None }),
+            (SortMerge, _) if self.join.join_type == JoinType::LeftSingle => test(Evidence::NeedsSingleMatch),
             (SortMerge, _) => test(Evidence::EquiKeys(self.has_keys)),
             (CartesianProduct, _) => test(Evidence::InnerJoin(self.join.join_type.is_inner())),
             (ShuffledHash, Basis::Size) => test(Evidence::SortMergePreferred(self.settings.prefer_sort_merge)),
@@ -98,7 +129,8 @@ impl Trial<'_> {
         let allowed = match strategy {
             BroadcastHash => join_type.can_replicate(side),
             // A partition's hash table sees every match of its rows, so outer joins can build either side.
-            ShuffledHash => side == Side::Right || !join_type.only_filters(),
+            ShuffledHash => side == Side::Right || !(join_type.drops_right() || join_type == JoinType::LeftSingle),
+            BroadcastNestedLoop if join_type == JoinType::LeftSingle => side == Side::Right,
             _ => true,
         };
         let estimate = |side| size(self.plan.side(side), self.settings).clone();

@@ -10,17 +10,26 @@ mod redundant;
 mod reuse;
 mod scan;
 mod strategies;
+mod subqueries;
 
 use crate::diagnostic::Result;
-use crate::plan::{Distribution, Ids, PhysicalPlan, PhysicalQuery, Plan, PlannedSubquery, Tree};
+use crate::plan::{Attribute, Distribution, Ids, PhysicalPlan, PhysicalQuery, Plan, Tree};
 use crate::settings::Settings;
+use foldhash::HashMap;
+use std::cell::RefCell;
 
 pub struct Planner<'a> {
-    pub settings: &'a Settings,
-    pub ids: &'a Ids,
+    settings: &'a Settings,
+    ids: &'a Ids,
+    /// The buffers of each aggregate call so far. Copies of a call share them.
+    buffers: RefCell<HashMap<String, [Vec<Attribute>; 2]>>,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    pub fn new(settings: &'a Settings, ids: &'a Ids) -> Self {
+        Self { settings, ids, buffers: RefCell::default() }
+    }
+
     pub fn plan_query(&self, optimized: &Plan) -> Result<PhysicalQuery> {
         let mut query = self.prepare(optimized, false)?;
         number_operators(&mut query, &mut 0);
@@ -34,31 +43,31 @@ impl Planner<'_> {
     /// Spark's preparation rules, in its order.
     fn prepare(&self, optimized: &Plan, in_adaptive_query: bool) -> Result<PhysicalQuery> {
         let settings = self.settings;
-        let mut root = self.plan_root(optimized)?;
-        let subqueries: Vec<_> = root.nodes().flat_map(PhysicalPlan::subqueries).collect();
+        let with_copies = optimized.rewrite_all_expressions_up(|node| self.as_own_copy(node));
+        let mut root = self.plan_root(with_copies.as_ref().unwrap_or(optimized))?;
+        let has_subquery = root.nodes().any(|node| !node.subqueries().is_empty());
         let may_shuffle = |node: &PhysicalPlan| {
             node.is_exchange()
                 || properties::required_distributions(node).iter().any(|required| *required != Distribution::Any)
         };
-        let adaptive =
-            settings.adaptive && (in_adaptive_query || !subqueries.is_empty() || root.nodes().any(may_shuffle));
+        let adaptive = settings.adaptive && (in_adaptive_query || has_subquery || root.nodes().any(may_shuffle));
 
         root = buckets::coalesce_in_joins(&root, settings);
+        if !adaptive {
+            root = subqueries::without_unshared_pruning(&root);
+        }
         root = redundant::remove_projects(&root, true);
         root = ensure_requirements::apply(&root, settings);
-        root = redundant::remove_sorts(&root);
+        if settings.is_v4() {
+            root = aggregation::simplify_steps(&root);
+        }
+        root = redundant::remove_sorts_and_group_limits(&root);
         root = buckets::disable_unnecessary_scans(&root, settings);
         // AQE generates code stage by stage, so its initial plan shows none.
         if !adaptive {
             root = codegen::apply(&root, settings);
         }
-        let plan_subquery =
-            |(id, plan)| Ok(PlannedSubquery { id, query: self.prepare(&plan, adaptive)?, reuses: None });
-        Ok(PhysicalQuery {
-            root,
-            adaptive,
-            subqueries: subqueries.into_iter().map(plan_subquery).collect::<Result<_>>()?,
-        })
+        Ok(PhysicalQuery { subqueries: self.plan_subqueries(&root, adaptive)?, root, adaptive })
     }
 }
 

@@ -1,8 +1,8 @@
 //! What each physical operator needs from its inputs, and the partitioning and order that it gives.
 
 use crate::plan::{
-    AggregateExec, AggregateKind, BucketUse, ColumnSet, Distribution, Expr, FileScan, JoinExec, JoinStrategy,
-    OutputOrder, Partitioning, Physical, PhysicalPlan, Side, SortOrder, Tree,
+    AggregateExec, AggregateKind, Attribute, BucketUse, ColumnSet, Distribution, Expr, FileScan, GroupLimit, JoinExec,
+    JoinStrategy, OutputOrder, Partitioning, Physical, PhysicalPlan, Range, Side, SortOrder, Tree,
 };
 use itertools::Itertools;
 
@@ -15,7 +15,7 @@ pub(super) fn required_distributions(node: &PhysicalPlan) -> Vec<Distribution> {
         Physical::Join(join) => {
             let required = |side: Side| match join.condition.keys[side].clone() {
                 keys if join.shuffles() => Distribution::Clustered(keys),
-                keys if join.build == Some(side) => Distribution::Broadcast(keys),
+                keys if join.build == Some(side) => Distribution::Broadcast { keys, null_aware: join.null_aware },
                 _ => Distribution::Any,
             };
             Side::BOTH.map(required).into()
@@ -27,7 +27,14 @@ pub(super) fn required_distributions(node: &PhysicalPlan) -> Vec<Distribution> {
             vec![Distribution::Clustered(keys.clone())]
         }
         Physical::Sort { orders, global: true } => vec![Distribution::Ordered(orders.clone())],
-        Physical::GlobalLimit(_) => vec![Distribution::AllInOne],
+        Physical::GlobalLimit { .. } => vec![Distribution::AllInOne],
+        Physical::Window(window) | Physical::WindowGroupLimit(GroupLimit { window, .. }, true) => {
+            vec![if window.partition.is_empty() {
+                Distribution::AllInOne
+            } else {
+                Distribution::Clustered(window.partition.clone())
+            }]
+        }
         _ => vec![Distribution::Any; node.children().len()],
     }
 }
@@ -36,6 +43,9 @@ pub(super) fn required_order(node: &PhysicalPlan, input: usize) -> Vec<SortOrder
     let keys = match node.op() {
         Physical::Join(join) if join.strategy == JoinStrategy::SortMerge => &join.condition.keys.0[input][..],
         Physical::Aggregate(step) if step.kind == AggregateKind::Sort => &step.groups,
+        Physical::Window(window) | Physical::WindowGroupLimit(GroupLimit { window, .. }, _) => {
+            return window.partition.iter().map(SortOrder::ascending).chain(window.orders.clone()).collect();
+        }
         _ => &[],
     };
     keys.iter().map(SortOrder::ascending).collect()
@@ -48,7 +58,9 @@ pub(super) fn partitionings(node: &PhysicalPlan) -> Vec<Partitioning> {
             vec![Partitioning::Hash(keys.clone(), *partitions)]
         }
         Physical::Exchange { partitioning, .. } => vec![partitioning.clone()],
-        Physical::Coalesce(1) | Physical::CollectLimit(_) | Physical::TakeOrdered { .. } => vec![Partitioning::Single],
+        Physical::Coalesce(1) | Physical::CollectLimit { .. } | Physical::TakeOrdered { .. } => {
+            vec![Partitioning::Single]
+        }
         Physical::Coalesce(partitions) => vec![Partitioning::Unknown(*partitions)],
         Physical::Project(items) | Physical::Aggregate(AggregateExec { results: items, .. }) => {
             let (input, projection) = (partitionings(node.input()), Projection::new(items, node));
@@ -61,9 +73,30 @@ pub(super) fn partitionings(node: &PhysicalPlan) -> Vec<Partitioning> {
             if kept.is_empty() { vec![Partitioning::Unknown(input[0].count())] } else { kept }
         }
         Physical::Join(join) => join_partitionings(node, join),
-        Physical::BroadcastExchange(_) => vec![Partitioning::Unknown(1)],
+        Physical::BroadcastExchange { .. } => vec![Partitioning::Unknown(1)],
+        Physical::Union { may_align: true } if let Some(shared) = shared_partitioning(node) => vec![shared],
+        Physical::Union { .. } | Physical::Expand(_) => vec![Partitioning::Unknown(0)],
+        Physical::Range(range, slices) => vec![match (range.rows(), slices) {
+            (0, _) => Partitioning::Unknown(0),
+            (_, 1) => Partitioning::Single,
+            _ => Partitioning::Range(range_order(range), *slices),
+        }],
         _ => node.children().first().map_or(vec![Partitioning::Unknown(0)], partitionings),
     }
+}
+
+/// The partitioning that all inputs of a union have, in terms of its own columns.
+pub(super) fn shared_partitioning(union: &PhysicalPlan) -> Option<Partitioning> {
+    let on_union = |input: &PhysicalPlan| {
+        let by_position = |column: &Attribute| {
+            input.output().iter().position(|c| c.id == column.id).map(|at| Expr::column(&union.output()[at]))
+        };
+        let usable =
+            partitionings(input).into_iter().filter(|p| matches!(p, Partitioning::Hash(..) | Partitioning::Single));
+        usable.map(|p| p.with_keys(p.keys().iter().map(|key| key.substitute(by_position)).collect())).collect_vec()
+    };
+    let each = union.children().iter().map(on_union).collect_vec();
+    each[0].iter().find(|partitioning| each.iter().all(|others| others.contains(partitioning))).cloned()
 }
 
 fn join_partitionings(node: &PhysicalPlan, join: &JoinExec) -> Vec<Partitioning> {
@@ -105,7 +138,12 @@ pub(super) fn ordering(node: &PhysicalPlan) -> Vec<OutputOrder> {
         Physical::TakeOrdered { orders, items, .. } => Projection::new(items, node).ordering(of(orders)),
         Physical::Project(items) => Projection::new(items, node).ordering(ordering(node.input())),
         Physical::Aggregate(step) => Projection::new(&step.results, node).ordering(of(&required_order(node, 0))),
-        Physical::Filter(_) | Physical::LocalLimit(_) | Physical::GlobalLimit(_) => ordering(node.input()),
+        Physical::Range(range, _) => of(&range_order(range)),
+        Physical::Filter(_)
+        | Physical::LocalLimit(_)
+        | Physical::GlobalLimit { .. }
+        | Physical::Window(_)
+        | Physical::WindowGroupLimit(..) => ordering(node.input()),
         Physical::Join(join) if join.strategy == JoinStrategy::SortMerge => merge_ordering(node, join),
         Physical::Join(join)
             if join.strategy != JoinStrategy::CartesianProduct && join.join_type.passes_intact(join.streamed()) =>
@@ -114,6 +152,10 @@ pub(super) fn ordering(node: &PhysicalPlan) -> Vec<OutputOrder> {
         }
         _ => vec![],
     }
+}
+
+fn range_order(range: &Range) -> Vec<SortOrder> {
+    vec![SortOrder { key: Expr::column(&range.column), ascending: range.step > 0, nulls_first: range.step > 0 }]
 }
 
 fn merge_ordering(node: &PhysicalPlan, join: &JoinExec) -> Vec<OutputOrder> {

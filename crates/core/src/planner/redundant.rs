@@ -1,4 +1,4 @@
-//! Removes physical projections and sorts that would change nothing.
+//! Removes physical projections, sorts and group limits that would change nothing.
 
 use super::properties::{ordering, partitionings, required_distributions};
 use crate::plan::{AggregateMode, ColumnSet, Expr, OutputOrder, Physical, PhysicalPlan, Tree};
@@ -10,7 +10,7 @@ pub(super) fn remove_projects(node: &PhysicalPlan, order_matters: bool) -> Physi
             return node.input().clone();
         }
         Physical::Project(_) => false,
-        Physical::Filter(_) | Physical::Join(_) => order_matters,
+        Physical::Filter(_) | Physical::Join(_) | Physical::Window(_) | Physical::Expand(_) => order_matters,
         Physical::Aggregate(step) => {
             step.calls.iter().filter_map(Expr::as_aggregate).any(|call| call.mode != AggregateMode::Partial)
         }
@@ -25,12 +25,20 @@ fn is_redundant(project: &PhysicalPlan, order_matters: bool) -> bool {
     output.len() == input.len() && if order_matters { in_order } else { ColumnSet::of(output) == ColumnSet::of(input) }
 }
 
-pub(super) fn remove_sorts(plan: &PhysicalPlan) -> PhysicalPlan {
-    plan.transform_down(|node| {
-        let Physical::Sort { orders, .. } = node.op() else { return None };
-        let required = &required_distributions(node)[0];
-        let is_sorted = OutputOrder::satisfy(&ordering(node.input()), orders)
-            && partitionings(node.input()).iter().any(|partitioning| partitioning.satisfies(required));
-        is_sorted.then(|| node.input().clone())
+pub(super) fn remove_sorts_and_group_limits(plan: &PhysicalPlan) -> PhysicalPlan {
+    let is_spread_for = |node: &PhysicalPlan| {
+        partitionings(node.input()).iter().any(|partitioning| partitioning.satisfies(&required_distributions(node)[0]))
+    };
+    plan.transform_down(|node| match node.op() {
+        Physical::Sort { orders, .. }
+            if OutputOrder::satisfy(&ordering(node.input()), orders) && is_spread_for(node) =>
+        {
+            Some(node.input().clone())
+        }
+        // With no shuffle between, the partial step saves nothing.
+        Physical::WindowGroupLimit(_, true) if matches!(node.input().op(), Physical::WindowGroupLimit(_, false)) => {
+            Some(node.with_children(node.input().children().to_vec()))
+        }
+        _ => None,
     })
 }

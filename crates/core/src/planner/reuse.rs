@@ -22,7 +22,7 @@ impl Seen {
     }
 
     fn visit(&mut self, node: &PhysicalPlan, planned: &mut [PlannedSubquery]) -> Option<PhysicalPlan> {
-        for (id, _) in node.subqueries() {
+        for id in node.subqueries().iter().map(|subquery| subquery.id) {
             let subquery = planned.iter_mut().find(|subquery| subquery.id == id)?;
             let first = *self.subqueries.entry(subquery.query.root.fingerprint()).or_insert(id);
             subquery.reuses = (first != id).then_some(first);

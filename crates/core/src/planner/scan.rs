@@ -2,10 +2,10 @@
 
 use super::Planner;
 use super::codegen::has_few_fields;
+use crate::optimizer::rules::prune_file_source_partitions::partition_filters;
 use crate::partitioner::{Murmur3, RowHash};
 use crate::plan::{
-    Aliases, Attribute, BucketUse, Buckets, ColumnSet, Expr, ExprSet, FileScan, Logical, Op, Physical, PhysicalPlan,
-    Plan,
+    Aliases, Attribute, BucketUse, Buckets, ColumnSet, Expr, ExprSet, FileScan, Op, Physical, PhysicalPlan, Plan, Tree,
 };
 use crate::value::Value;
 use std::collections::BTreeSet;
@@ -19,16 +19,39 @@ impl Planner<'_> {
         }
         let (terms, relation) =
             below.as_filter().map_or((vec![], below), |(condition, below)| (condition.conjuncts(), below));
-        let Logical::Relation { table, columns: all } = relation.op() else { return None };
+        let relation = relation.as_relation()?;
+        let (table, all, partition_columns) =
+            (&relation.table, &relation.columns, ColumnSet::of(relation.partition_columns()));
 
         let items = items.unwrap_or_else(|| Expr::columns(plan.output()));
         let needed = Expr::references_of(items.iter().chain(&terms));
-        let columns: Vec<_> = all.iter().filter(|column| needed.contains(column.id)).cloned().collect();
+        let columns: Vec<_> = all
+            .iter()
+            .filter(|column| needed.contains(column.id) || partition_columns.contains(column.id))
+            .cloned()
+            .collect();
         // The scan knows its columns by the names that the table declares.
         let as_declared = |term: &Expr| term.substitute(|used| all.iter().find(|c| c.id == used.id).map(Expr::column));
-        let pushable = terms.iter().filter(|term| term.is_deterministic() && !term.has_subquery());
-        let data_filters: Vec<_> = pushable.map(as_declared).collect();
+        let declared: Vec<_> = terms.iter().filter(|term| term.is_deterministic()).map(as_declared).collect();
+        // Choosing partitions settles the terms on their columns, so those are not tested row by row.
+        let is_on_partitions = |term: &Expr| {
+            !term.references().is_empty() && term.uses_only(&partition_columns) && term.is_deterministic()
+        };
+        let data_columns = ColumnSet::of(all.iter()).without(&partition_columns);
+        let pushable = declared.iter().filter(|term| {
+            !is_on_partitions(term)
+                && (!term.has_subquery() || self.settings.is_v4() && !term.calls(&["_might_contain"]))
+        });
+        let data_filters: Vec<_> = pushable
+            .filter_map(
+                |term| if term.uses_only(&data_columns) { Some(term.clone()) } else { term.implied_on(&data_columns) },
+            )
+            .map(|term| term.transform_up(|node| self.as_own_copy(node)))
+            .collect();
+        let terms = terms.iter().filter(|term| !is_on_partitions(term)).cloned();
         let scan = FileScan {
+            partition_filters: ExprSet::distinct(partition_filters(&declared, relation.partition_columns())),
+            partitions: relation.partitions.clone(),
             batched: table.format.is_columnar() && self.settings.whole_stage_codegen && has_few_fields(&columns),
             buckets: table.buckets.as_ref().map(|buckets| self.bucket_use(buckets, all, &needed, &data_filters)),
             table: table.clone(),

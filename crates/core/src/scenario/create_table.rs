@@ -5,31 +5,91 @@ use super::syntax::Name;
 use crate::csv::{self, Dialect, Files, Inference};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::plan::{Buckets, Format, Table};
-use crate::value::{DataType, Field, bytes, decimal};
+use crate::value::{DataType, Field, Value, bytes, cast, decimal};
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::Token;
 
 pub(super) const SIZE_PROPERTY: &str = "totalSize";
 const MAX_BUCKETS: u64 = 100_000;
 
-/// Reads what follows `CREATE TABLE [IF NOT EXISTS]`.
-pub(super) fn read(statement: &mut Statement, files: &dyn Files) -> Result<Table> {
-    let name = statement.table_name()?;
+/// Reads what follows the name in `CREATE TABLE`, up to the end or to the `AS` of a query.
+pub(super) fn read(statement: &mut Statement, name: Name, files: &dyn Files) -> Result<Table> {
     let mut table = Table {
         name: name.text.to_lowercase(),
         columns: if statement.parser.peek_token() == Token::LParen { columns(statement)? } else { vec![] },
         format: format(statement)?,
         buckets: None,
+        partition_columns: 0,
+        partitions: vec![],
         declared_size: None,
         file_size: None,
         options: vec![],
         analyzed: false,
         span: name.span,
     };
-    while read_clause(statement, &mut table)? {}
+    let (mut bucketing, mut partitioning) = (None, vec![]);
+    while read_clause(statement, &mut table, &mut bucketing, &mut partitioning)? {}
     statement.finish()?;
     attach_file(&mut table, files).map_err(|error| error.at(name.span))?;
+    // Partition columns come last, wherever they were declared.
+    for (name, data_type) in &partitioning {
+        let column = match data_type {
+            Some(data_type) => Field { name: name.text.clone(), data_type: data_type.clone() },
+            None => table.columns.remove(position(name, &table.columns)?),
+        };
+        table.columns.push(column);
+    }
+    table.partition_columns = partitioning.len();
+    if let Some((names, count)) = bucketing {
+        table.buckets = Some(Buckets {
+            columns: names.iter().map(|name| position(name, &table.columns)).collect::<Result<_>>()?,
+            count,
+        });
+    }
     Ok(table)
+}
+
+fn position(name: &Name, columns: &[Field]) -> Result<usize> {
+    columns.iter().position(|column| name.is(&column.name)).ok_or_else(|| {
+        Diagnostic::spark("COLUMN_NOT_DEFINED_IN_TABLE", format!("This table has no column `{}`.", name.text))
+            .suggesting(&name.text, columns.iter().map(|column| &column.name))
+            .at(name.span)
+    })
+}
+
+/// Reads the `PARTITION (…)` clauses that follow `ALTER TABLE … ADD`.
+pub(super) fn add_partitions(statement: &mut Statement, table: &mut Table) -> Result<()> {
+    let columns = table.columns[table.columns.len() - table.partition_columns..].to_vec();
+    while statement.takes(&[Keyword::PARTITION]) {
+        let start = statement.previous_span();
+        let given = statement.parenthesized(|statement| {
+            let name = statement.name()?;
+            statement.expect(&Token::Eq)?;
+            let _type_prefix = statement.takes(&[Keyword::DATE]);
+            Ok((position(&name, &columns)?, raw_value(statement)?))
+        })?;
+        let value = |(index, column): (usize, &Field)| {
+            let text = given.iter().find(|(at, _)| *at == index).map(|(_, text)| Value::text(text));
+            let missing = || {
+                Diagnostic::new(format!("This partition needs a {} for `{}`.", column.data_type.sql(), column.name))
+                    .at(start)
+            };
+            Some(cast(&text.into(), &DataType::String, &column.data_type)?)
+                .filter(|value| !value.is_null())
+                .ok_or_else(missing)
+        };
+        let values = columns.iter().enumerate().map(value).collect::<Result<_>>()?;
+        if !table.partitions.contains(&values) {
+            table.partitions.push(values);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn read_type(statement: &mut Statement) -> Result<DataType> {
+    let start = statement.next_span();
+    let written = statement.parse(|parser| parser.parse_data_type())?;
+    data_type(&written).map_err(|error| error.at(start.to(statement.previous_span())))
 }
 
 pub(super) fn columns(statement: &mut Statement) -> Result<Vec<Field>> {
@@ -40,9 +100,7 @@ pub(super) fn columns(statement: &mut Statement) -> Result<Vec<Field>> {
             let message = format!("The column `{}` is declared twice.", name.text);
             return Err(Diagnostic::spark("COLUMN_ALREADY_EXISTS", message).at(name.span));
         }
-        let start = statement.next_span();
-        let written = statement.parse(|parser| parser.parse_data_type())?;
-        let data_type = data_type(&written).map_err(|error| error.at(start.to(statement.previous_span())))?;
+        let data_type = read_type(statement)?;
         // Spark reads every column of a file as nullable, whatever is declared.
         statement.takes(&[Keyword::NOT, Keyword::NULL]);
         skip_comment(statement)?;
@@ -57,9 +115,6 @@ fn skip_comment(statement: &mut Statement) -> Result<bool> {
 
 fn format(statement: &mut Statement) -> Result<Format> {
     if !statement.takes(&[Keyword::USING]) {
-        if statement.parser.peek_keyword(Keyword::AS) {
-            return Err(Diagnostic::not_modelled("CREATE TABLE AS").at(statement.next_span()));
-        }
         return Err(Diagnostic::not_modelled("Hive tables, which is what a table without USING is")
             .with_help("Add `USING parquet` after the columns.")
             .at(statement.next_span()));
@@ -73,8 +128,12 @@ fn format(statement: &mut Statement) -> Result<Format> {
 }
 
 /// Reads one optional clause, and tells whether there was one.
-fn read_clause(statement: &mut Statement, table: &mut Table) -> Result<bool> {
-    let start = statement.next_span();
+fn read_clause(
+    statement: &mut Statement,
+    table: &mut Table,
+    bucketing: &mut Option<(Vec<Name>, usize)>,
+    partitioning: &mut Vec<(Name, Option<DataType>)>,
+) -> Result<bool> {
     if statement.takes(&[Keyword::OPTIONS]) {
         let options = statement.parenthesized(property)?;
         table.options.extend(options.into_iter().map(|option| (option.key.to_lowercase(), option.value)));
@@ -85,11 +144,13 @@ fn read_clause(statement: &mut Statement, table: &mut Table) -> Result<bool> {
             table.declared_size = Some(parse_size(&size.value).map_err(|error| error.at(size.value_span))?);
         }
     } else if statement.takes(&[Keyword::CLUSTERED, Keyword::BY]) {
-        table.buckets = Some(buckets(statement, &table.columns)?);
+        *bucketing = Some(buckets(statement)?);
     } else if statement.takes(&[Keyword::PARTITIONED, Keyword::BY]) {
-        return Err(Diagnostic::not_modelled("partitioned tables").at(start.to(statement.previous_span())));
-    } else if statement.takes(&[Keyword::AS]) {
-        return Err(Diagnostic::not_modelled("CREATE TABLE AS").at(start));
+        *partitioning = statement.parenthesized(|statement| {
+            let name = statement.name()?;
+            let is_typed = matches!(statement.parser.peek_token().token, Token::Word(_));
+            Ok((name, is_typed.then(|| read_type(statement)).transpose()?))
+        })?;
     } else {
         return skip_comment(statement);
     }
@@ -98,8 +159,12 @@ fn read_clause(statement: &mut Statement, table: &mut Table) -> Result<bool> {
 
 pub fn parse_size(text: &str) -> Result<u64> {
     bytes::parse_size(text).ok_or_else(|| {
-        Diagnostic::new(format!("`{text}` is not a size."))
-            .with_help("Write a number and a unit, such as 40 MB or 1.5 TB, below 8 EB.")
+        Diagnostic::new(if text.is_empty() {
+            "The size is missing.".to_owned()
+        } else {
+            format!("`{text}` is not a size.")
+        })
+        .with_help("Write a number and a unit, such as 40 MB or 1.5 TB, below 8 EB.")
     })
 }
 
@@ -120,28 +185,21 @@ pub(super) fn property(statement: &mut Statement) -> Result<Property> {
     let key = statement.source.name_parts(&key).iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join(".");
     let _optional = statement.parser.consume_token(&Token::Eq);
     let value_span = statement.next_span();
-    let value = statement.parse(|parser| match parser.next_token() {
-        next if matches!(next.token, Token::Number(..) | Token::Word(_)) => Ok(next.token.to_string()),
-        _ => {
-            parser.prev_token();
-            parser.parse_literal_string()
-        }
-    })?;
-    Ok(Property { key, value, value_span })
+    Ok(Property { key, value: raw_value(statement)?, value_span })
 }
 
-fn buckets(statement: &mut Statement, columns: &[Field]) -> Result<Buckets> {
-    let position = |name: &Name| {
-        columns.iter().position(|column| name.is(&column.name)).ok_or_else(|| {
-            Diagnostic::spark("COLUMN_NOT_DEFINED_IN_TABLE", format!("This table has no column `{}`.", name.text))
-                .suggesting(&name.text, columns.iter().map(|column| &column.name))
-                .at(name.span)
-        })
-    };
-    let columns = statement.parenthesized(|statement| position(&statement.name()?))?;
-    // Spark does not rely on the order within buckets, so the sort columns are only checked.
+fn raw_value(statement: &mut Statement) -> Result<String> {
+    statement.parse(|parser| match parser.peek_token().token {
+        Token::Number(..) | Token::Word(_) => Ok(parser.next_token().to_string()),
+        _ => parser.parse_literal_string(),
+    })
+}
+
+fn buckets(statement: &mut Statement) -> Result<(Vec<Name>, usize)> {
+    let columns = statement.names()?;
+    // Spark does not rely on the order within buckets.
     if statement.takes(&[Keyword::SORTED, Keyword::BY]) {
-        statement.parenthesized(|statement| position(&statement.name()?).map(|_| statement.takes(&[Keyword::ASC])))?;
+        statement.parenthesized(|statement| statement.name().map(|_| statement.takes(&[Keyword::ASC])))?;
     }
     statement.parse(|parser| parser.expect_keyword(Keyword::INTO))?;
     let count = statement.parse(|parser| parser.parse_literal_uint())?;
@@ -150,7 +208,7 @@ fn buckets(statement: &mut Statement, columns: &[Field]) -> Result<Buckets> {
         return Err(Diagnostic::new(message).at(statement.previous_span()));
     }
     statement.parse(|parser| parser.expect_keyword(Keyword::BUCKETS))?;
-    Ok(Buckets { columns, count: count as usize })
+    Ok((columns, count as usize))
 }
 
 /// Takes the size, and the columns if none are declared, from a CSV table's file.

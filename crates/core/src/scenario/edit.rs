@@ -5,7 +5,7 @@ use super::source::{Source, Statement};
 use crate::csv::{self, Dialect, Inference};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::plan::Table;
-use crate::settings::Settings;
+use crate::settings::{Settings, Version};
 use crate::value::Field;
 use itertools::Itertools;
 use sqlparser::keywords::{Keyword, RESERVED_FOR_COLUMN_ALIAS, RESERVED_FOR_TABLE_ALIAS};
@@ -33,27 +33,28 @@ pub fn quoted_name(name: &str) -> String {
     if is_word && !is_reserved { name.to_owned() } else { format!("`{}`", name.replace('`', "``")) }
 }
 
+fn creates_table(statement: &mut Statement) -> bool {
+    let creates = statement.takes(&[Keyword::CREATE]);
+    statement.takes(&[Keyword::OR, Keyword::REPLACE]);
+    statement.takes(&[Keyword::EXTERNAL]);
+    creates && statement.takes(&[Keyword::TABLE])
+}
+
 /// The `CREATE TABLE` of a table, read up to the end of its name.
 fn declaration<'a>(source: &'a Source<'a>, table: &str) -> Option<Statement<'a>> {
     source.statements().0.into_iter().find_map(|mut statement| {
-        let creates = statement.takes(&[Keyword::CREATE, Keyword::TABLE]);
+        let creates = creates_table(&mut statement);
         statement.takes(&[Keyword::IF, Keyword::NOT, Keyword::EXISTS]);
-        (creates && statement.table_name().is_ok_and(|name| name.is(table))).then_some(statement)
+        (creates
+            && statement
+                .table_name()
+                .is_ok_and(|name| name.is(table) || name.is(table.rsplit('.').next().unwrap_or(table))))
+        .then_some(statement)
     })
 }
 
 pub fn declares(script: &str, table: &str) -> bool {
     declaration(&Source::new(script), table).is_some()
-}
-
-/// Reads up to and including the first of `keywords`, and gives its offset.
-fn skip_to(statement: &mut Statement, keywords: &[Keyword]) -> Option<usize> {
-    while statement.parser.parse_one_of_keywords(keywords).is_none() {
-        if statement.parser.next_token() == Token::EOF {
-            return None;
-        }
-    }
-    Some(statement.previous_span().start)
 }
 
 pub fn set_table_size(script: &str, table: &str, size: &str) -> Result<String> {
@@ -62,7 +63,7 @@ pub fn set_table_size(script: &str, table: &str, size: &str) -> Result<String> {
     let missing = || Diagnostic::new(format!("The script no longer declares `{table}`."));
     let mut statement = declaration(&source, table).ok_or_else(missing)?;
     let (key, value) = (quoted_string(SIZE_PROPERTY), quoted_string(size.trim()));
-    if skip_to(&mut statement, &[Keyword::TBLPROPERTIES]).is_none() {
+    if statement.skip_to(&[Keyword::TBLPROPERTIES]).is_none() {
         return Ok(splice(
             script,
             point(statement.span.end),
@@ -81,7 +82,7 @@ pub fn set_table_size(script: &str, table: &str, size: &str) -> Result<String> {
 
 /// Changes the `SET` that the last statement runs under, or adds one at the top.
 pub fn set_setting(script: &str, key: &str, value: &str) -> Result<String> {
-    Settings::default().set(key, value)?;
+    Settings::new(Version::default()).set(key, value)?;
     let source = Source::new(script);
     let assignments = source.statements().0.into_iter().map(|mut statement| statement.assignment());
     let in_effect = assignments.rev().skip_while(Option::is_some).flatten();
@@ -89,6 +90,13 @@ pub fn set_setting(script: &str, key: &str, value: &str) -> Result<String> {
         Some((_, old_value)) => splice(script, old_value, value),
         None => format!("SET {key} = {value};\n{script}"),
     })
+}
+
+/// Declares a function that Spark lacks as a Python UDF.
+pub fn declare_function(script: &str, name: &str, parameters: &[String], returns: &str) -> String {
+    let parameters =
+        parameters.iter().enumerate().map(|(index, data_type)| format!("x{} {data_type}", index + 1)).join(", ");
+    format!("CREATE FUNCTION {}({parameters}) RETURNS {returns} LANGUAGE PYTHON;\n{script}", quoted_name(name))
 }
 
 pub fn remove_table(script: &str, table: &str) -> String {
@@ -126,12 +134,12 @@ pub fn declare_csv(script: &str, path: &str, text: &str) -> Result<String> {
             }
             _ => create,
         };
-        let kept = skip_to(&mut old, &[Keyword::CLUSTERED, Keyword::TBLPROPERTIES]);
+        let kept = old.skip_to(&[Keyword::CLUSTERED, Keyword::TBLPROPERTIES]);
         let kept = kept.map(|start| format!("\n  {}", &script[start..old.span.end])).unwrap_or_default();
         return Ok(splice(script, old.span, &(create + &kept)));
     }
-    let is_table = |statement: &mut Statement| statement.takes(&[Keyword::CREATE, Keyword::TABLE]);
-    let mut tables = source.statements().0.into_iter().filter_map(|mut s| is_table(&mut s).then_some(s.span));
+
+    let mut tables = source.statements().0.into_iter().filter_map(|mut s| creates_table(&mut s).then_some(s.span));
     Ok(match tables.next_back() {
         Some(last) => splice(script, point(last.end), &format!(";\n\n{create}")),
         None => format!("{create};\n\n{script}"),

@@ -4,9 +4,10 @@ use super::create_table::data_type;
 use super::literal;
 use super::query::{not_spark, refuse_any};
 use super::source::Source;
-use super::syntax::{Expression, Kind, Name};
+use super::syntax::{Call, Expression, FrameBound, Kind, Name, Over, SubqueryForm};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::plan::{Expr, Op};
+use crate::settings::Version;
 use crate::value::Comparison;
 use crate::value::arithmetic::Arithmetic;
 use sqlparser::ast::{self, BinaryOperator, UnaryOperator};
@@ -32,7 +33,8 @@ fn negated_if(negated: bool, expression: Expression) -> Expression {
 /// A call that is written as an operator or with keywords.
 fn call(name: &str, args: Vec<Expression>) -> Expression {
     let span = args.first().map(|arg| arg.span).unwrap_or_default();
-    compound(Kind::Call { name: Name { text: name.to_owned(), span }, distinct: false }, args)
+    let name = Name { text: name.to_owned(), span };
+    compound(Kind::Call(Box::new(Call { name, distinct: false, filter: None, over: None, is_written: false })), args)
 }
 
 fn constant(value: Expr, span: Span) -> Expression {
@@ -69,6 +71,8 @@ impl Source<'_> {
                 _ => operator(Op::Negate, vec![lower(expr)?]),
             },
             UnaryOp { op: UnaryOperator::Not | UnaryOperator::BangNot, expr } => negated_if(true, lower(expr)?),
+            UnaryOp { op: UnaryOperator::Plus, expr } => call("positive", vec![lower(expr)?]),
+            UnaryOp { op: UnaryOperator::BitwiseNot, expr } => call("_bit_not", vec![lower(expr)?]),
             BinaryOp { op: connective @ (BinaryOperator::And | BinaryOperator::Or), .. } => {
                 let (mut operands, mut rest) = (vec![], expression);
                 while let BinaryOp { left, op, right } = rest
@@ -96,6 +100,50 @@ impl Source<'_> {
             In { expr, target: ast::InTarget::List(list), negated, .. } => {
                 negated_if(*negated, operator(Op::In, self.expressions(std::iter::once(&**expr).chain(list))?))
             }
+            In { expr, target: ast::InTarget::Subquery(query), negated, .. } => {
+                let values = if let Tuple(values) = &**expr { self.expressions(values)? } else { vec![lower(expr)?] };
+                negated_if(*negated, self.subquery(SubqueryForm::In, query, values)?)
+            }
+            Exists { subquery, negated } => {
+                negated_if(*negated, self.subquery(SubqueryForm::Exists, subquery, vec![])?)
+            }
+            Subquery(query) => self.subquery(SubqueryForm::Scalar, query, vec![])?,
+            Interval(interval) => {
+                let amount = lower(&interval.value)?;
+                constant(literal::interval(&amount, interval).map_err(|error| error.at(amount.span))?, amount.span)
+            }
+            CompoundFieldAccess { root, access_chain } => {
+                access_chain.iter().try_fold(lower(root)?, |value, step| self.access(value, step))?
+            }
+            Struct { values, fields } if fields.is_empty() => {
+                let field = |(index, value): (usize, &ast::Expr)| {
+                    let (name, value) = match value {
+                        Named { expr, name } => (name.value.clone(), lower(expr)?),
+                        Identifier(name) => (name.value.clone(), lower(value)?),
+                        CompoundIdentifier(parts) => (parts[parts.len() - 1].value.clone(), lower(value)?),
+                        _ => (format!("col{}", index + 1), lower(value)?),
+                    };
+                    Ok([constant(Expr::string(&name), value.span), value])
+                };
+                call("named_struct", values.iter().enumerate().map(field).collect::<Result<Vec<_>>>()?.concat())
+            }
+            Extract { field, expr, .. } => {
+                let value = lower(expr)?;
+                call("date_part", vec![constant(Expr::string(&field.to_string()), value.span), value])
+            }
+            Ceil { expr, field: ast::CeilFloorKind::DateTimeField(ast::DateTimeField::NoDateTime) } => {
+                call("ceil", vec![lower(expr)?])
+            }
+            Floor { expr, field: ast::CeilFloorKind::DateTimeField(ast::DateTimeField::NoDateTime) } => {
+                call("floor", vec![lower(expr)?])
+            }
+            Position { expr, r#in } => call("locate", vec![lower(expr)?, lower(r#in)?]),
+            ILike { negated, any: false, expr, pattern, escape_char: None } => {
+                negated_if(*negated, call("ilike", vec![lower(expr)?, lower(pattern)?]))
+            }
+            RLike { negated, expr, pattern, .. } => {
+                negated_if(*negated, call("rlike", vec![lower(expr)?, lower(pattern)?]))
+            }
             Between { expr, negated, low, high } => {
                 let value = lower(expr)?;
                 let above = compare(Comparison::GreaterOrEqual, value.clone(), lower(low)?);
@@ -105,9 +153,20 @@ impl Source<'_> {
             Like { negated, any: false, expr, pattern, escape_char: None } => {
                 negated_if(*negated, call("like", vec![lower(expr)?, lower(pattern)?]))
             }
-            Cast { kind: ast::CastKind::Cast, expr, data_type: written, format: None } => {
+            Cast {
+                kind: kind @ (ast::CastKind::Cast | ast::CastKind::TryCast | ast::CastKind::DoubleColon),
+                expr,
+                data_type: written,
+                format: None,
+            } => {
                 let inner = lower(expr)?;
-                compound(Kind::Cast(data_type(written).map_err(|error| error.at(inner.span))?), vec![inner])
+                if *kind == ast::CastKind::DoubleColon && self.version == Version::V3_5 {
+                    return Err(Diagnostic::syntax("Spark 3.5 has no `::` cast.")
+                        .with_help("Write CAST(value AS type).")
+                        .at(inner.span));
+                }
+                let to = data_type(written).map_err(|error| error.at(inner.span))?;
+                compound(if *kind == ast::CastKind::TryCast { Kind::TryCast(to) } else { Kind::Cast(to) }, vec![inner])
             }
             Case { operand, conditions, else_result, .. } => {
                 let operand = self.optional(operand.as_deref())?;
@@ -124,7 +183,15 @@ impl Source<'_> {
                 let args = [Some(expr), substring_from.as_ref(), substring_for.as_ref()].into_iter().flatten();
                 call(if *shorthand { "substr" } else { "substring" }, self.expressions(args.map(|arg| &**arg))?)
             }
-            Trim { expr, trim_where: None, trim_what: None, trim_characters: None } => call("trim", vec![lower(expr)?]),
+            Trim { expr, trim_where, trim_what, trim_characters: None } => {
+                let name = match (trim_where, trim_what) {
+                    (Some(ast::TrimWhereField::Leading), _) => "ltrim",
+                    (Some(ast::TrimWhereField::Trailing), _) => "rtrim",
+                    (_, Some(_)) => "_trim",
+                    (_, None) => "trim",
+                };
+                call(name, self.expressions(trim_what.iter().chain([expr]).map(|arg| &**arg))?)
+            }
             Function(function) => self.function(function)?,
             other => return Err(self.refusal(other)),
         })
@@ -141,62 +208,108 @@ impl Source<'_> {
         Ok(constant(literal::plain(&value.value, sign).map_err(|error| error.at(span))?, span))
     }
 
+    fn subquery(&self, form: SubqueryForm, query: &ast::Query, values: Vec<Expression>) -> Result<Expression> {
+        let span = values.iter().fold(self.first_keyword(&query.body), |span, value| span.to(value.span));
+        Ok(Expression { kind: Kind::Subquery(form, Box::new(self.query(query)?)), args: values, span })
+    }
+
+    fn access(&self, mut value: Expression, step: &ast::AccessExpr) -> Result<Expression> {
+        match step {
+            ast::AccessExpr::Subscript(ast::Subscript::Index { index }) => {
+                Ok(call("_item", vec![value, self.expression(index)?]))
+            }
+            ast::AccessExpr::Dot(ast::Expr::Identifier(name)) => {
+                let name = self.name(name);
+                let span = value.span.to(name.span);
+                // Only the analyzer can tell where a column's name ends and its fields begin.
+                if let Kind::Column(parts) = &mut value.kind {
+                    parts.push(name);
+                    return Ok(Expression { span, ..value });
+                }
+                Ok(Expression { kind: Kind::Field(name), args: vec![value], span })
+            }
+            other => Err(not_spark(format!("`{other}`")).at(value.span)),
+        }
+    }
+
     fn function(&self, function: &ast::Function) -> Result<Expression> {
         let name = self.table_name(&function.name)?;
         let no_arguments = ast::FunctionArgumentList { duplicate_treatment: None, args: vec![], clauses: vec![] };
         let list = if let ast::FunctionArguments::List(list) = &function.args { list } else { &no_arguments };
+        let ignores_nulls = function.null_treatment == Some(ast::NullTreatment::IgnoreNulls);
         refuse_any(&[
-            (function.over.is_some(), "window functions"),
-            (function.filter.is_some(), "FILTER on an aggregate"),
             (!function.within_group.is_empty(), "WITHIN GROUP"),
-            (function.null_treatment.is_some() || !list.clauses.is_empty(), "clauses among a function's arguments"),
+            (
+                ignores_nulls && !["first", "last", "first_value", "last_value"].iter().any(|known| name.is(known)),
+                "IGNORE NULLS here",
+            ),
+            (!list.clauses.is_empty(), "clauses among a function's arguments"),
         ])
         .map_err(|error| error.at(name.span))?;
-        let distinct = list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct);
-        let argument = |argument: &ast::FunctionArg| match argument {
-            ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(expression)) => self.expression(expression),
-            ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard) if name.is("count") && !distinct => {
-                Ok(constant(Expr::int(1), name.span))
-            }
-            other => Err(Diagnostic::not_modelled(format!("`{other}` as an argument")).at(name.span)),
+        let mut args: Vec<_> =
+            list.args.iter().map(|argument| self.argument(argument, &name)).collect::<Result<_>>()?;
+        args.extend(ignores_nulls.then(|| constant(Expr::boolean(true), name.span)));
+        let over = match &function.over {
+            Some(ast::WindowType::WindowSpec(spec)) => Some(self.window(spec).map_err(|error| error.at(name.span))?),
+            Some(ast::WindowType::NamedWindow(name)) => Some(Over { name: Some(self.name(name)), ..Over::default() }),
+            None => None,
         };
-        let args: Vec<_> = list.args.iter().map(argument).collect::<Result<_>>()?;
         let span = args.iter().fold(name.span, |span, arg| span.to(arg.span));
-        Ok(Expression { kind: Kind::Call { name, distinct }, args, span })
+        let distinct = list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct);
+        let call = Call { name, distinct, filter: self.optional(function.filter.as_deref())?, over, is_written: true };
+        Ok(Expression { kind: Kind::Call(Box::new(call)), args, span })
+    }
+
+    pub(super) fn argument(&self, argument: &ast::FunctionArg, function: &Name) -> Result<Expression> {
+        match argument {
+            ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(expression)) => self.expression(expression),
+            ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard) if function.is("count") => {
+                Ok(constant(Expr::int(1), function.span))
+            }
+            other => Err(Diagnostic::not_modelled(format!("`{other}` as an argument"))),
+        }
+        .map_err(|error| error.at(function.span))
+    }
+
+    pub(super) fn window(&self, spec: &ast::WindowSpec) -> Result<Over> {
+        use ast::WindowFrameBound::*;
+        let bound = |bound: &ast::WindowFrameBound| {
+            Ok(match bound {
+                CurrentRow => FrameBound::Current,
+                Preceding(None) | Following(None) => FrameBound::Unbounded,
+                Preceding(Some(offset)) => FrameBound::Offset(operator(Op::Negate, vec![self.expression(offset)?])),
+                Following(Some(offset)) => FrameBound::Offset(self.expression(offset)?),
+            })
+        };
+        let frame = spec.window_frame.as_ref().map(|frame| {
+            let bounds = [bound(&frame.start_bound)?, bound(frame.end_bound.as_ref().unwrap_or(&CurrentRow))?];
+            Ok::<_, Diagnostic>((frame.units == ast::WindowFrameUnits::Rows, bounds))
+        });
+        Ok(Over {
+            name: spec.window_name.as_ref().map(|name| self.name(name)),
+            partition: self.expressions(&spec.partition_by)?,
+            order: spec.order_by.iter().map(|item| self.order_item(item)).collect::<Result<_>>()?,
+            frame: frame.transpose()?,
+        })
     }
 
     /// Names a form that we lack, at the nearest place that is known.
     fn refusal(&self, expression: &ast::Expr) -> Diagnostic {
         use ast::Expr::*;
-        let (what, near) = match expression {
-            In { expr, .. } => ("IN with a subquery", Some(expr)),
-            Exists { .. } => ("EXISTS subqueries", None),
-            Subquery(_) => ("scalar subqueries", None),
-            Interval(interval) => ("intervals", Some(&interval.value)),
-            CompoundFieldAccess { root, .. } => ("access to fields and elements", Some(root)),
-            GroupingSets(_) | Cube(_) | Rollup(_) => ("ROLLUP, CUBE and GROUPING SETS", None),
-            Cast { kind: ast::CastKind::DoubleColon, expr, .. } => {
-                return self.near(not_spark("The `::` cast").with_help("Write CAST(value AS type)."), Some(expr));
-            }
-            Cast { expr, .. } => ("TRY_CAST", Some(expr)),
-            Like { expr, .. }
+        let near = match expression {
+            Lambda(_) => return Diagnostic::not_modelled("lambda functions"),
+            In { expr, .. }
+            | Cast { expr, .. }
+            | Like { expr, .. }
             | ILike { expr, .. }
-            | RLike { expr, .. }
-            | Extract { expr, .. }
             | Trim { expr, .. }
             | Ceil { expr, .. }
             | Floor { expr, .. }
-            | UnaryOp { expr, .. } => ("", Some(expr)),
-            _ => ("", None),
+            | UnaryOp { expr, .. } => Some(&**expr),
+            Tuple(values) => values.first(),
+            _ => None,
         };
-        let what = if what.is_empty() { format!("`{expression}`") } else { what.to_owned() };
-        let error = Diagnostic::not_modelled(what);
-        if let Exists { subquery, .. } | Subquery(subquery) = expression
-            && let Some(select) = subquery.body.as_select()
-        {
-            return error.at(self.span(select.select_token.0.span));
-        }
-        self.near(error, near.map(|near| &**near))
+        self.near(Diagnostic::not_modelled(format!("`{expression}`")), near)
     }
 
     fn near(&self, error: Diagnostic, expression: Option<&ast::Expr>) -> Diagnostic {
@@ -231,6 +344,9 @@ fn binary(left: Expression, written: &BinaryOperator, right: Expression) -> Resu
         BinaryOperator::Modulo => Op::Arithmetic(Arithmetic::Remainder),
         BinaryOperator::MyIntegerDivide => Op::Arithmetic(Arithmetic::IntegralDivide),
         BinaryOperator::StringConcat => return Ok(call("concat", vec![left, right])),
+        BinaryOperator::BitwiseAnd => return Ok(call("_bit_and", vec![left, right])),
+        BinaryOperator::BitwiseOr => return Ok(call("_bit_or", vec![left, right])),
+        BinaryOperator::BitwiseXor => return Ok(call("_bit_xor", vec![left, right])),
         other => return Err(Diagnostic::not_modelled(format!("the operator `{other}`")).at(left.span.to(right.span))),
     };
     Ok(negated_if(*written == BinaryOperator::NotEq, operator(op, vec![left, right])))

@@ -1,10 +1,12 @@
 //! The type and value that Spark gives a literal.
 
 use super::source::Source;
+use super::syntax::{Expression, Kind};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::Expr;
 use crate::value::decimal::Exact;
-use crate::value::{DataType, Value, cast};
+use crate::value::interval::Unit;
+use crate::value::{DataType, Value, cast, to_text};
 use sqlparser::ast;
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
@@ -18,8 +20,9 @@ pub(super) fn plain(value: &ast::Value, sign: &str) -> Result<Expr> {
             let out_of_range = format!("The number {text} is out of range for its type.");
             number(&text).ok_or_else(|| Diagnostic::spark("INVALID_NUMERIC_LITERAL_RANGE", out_of_range))
         }
-        ast::Value::Placeholder(name) => Err(Diagnostic::not_modelled(format!("variables and parameters (`{name}`)"))
-            .with_help("Write the value in its place.")),
+        ast::Value::Placeholder(name) => {
+            Err(Diagnostic::not_modelled(format!("parameters (`{name}`)")).with_help("Write the value in its place."))
+        }
         other => Err(Diagnostic::not_modelled(format!("the literal {other}"))),
     }
 }
@@ -34,6 +37,20 @@ pub(super) fn typed(text: &str, data_type: DataType) -> Result<Expr> {
             .with_help("Write it year first, as in 2026-03-04.")),
         value => Ok(Expr::literal(value, data_type)),
     }
+}
+
+/// `INTERVAL 3 DAYS` or `INTERVAL '3 days'`, with one unit.
+pub(super) fn interval(amount: &Expression, written: &ast::Interval) -> Result<Expr> {
+    let read = || {
+        let Kind::Literal(amount) = &amount.kind else { return None };
+        let unit = written.leading_field.as_ref().map(ToString::to_string).unwrap_or_default();
+        let text = format!("{} {unit}", to_text(amount.as_literal()?, amount.data_type()));
+        let [count, unit] = text.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+        let (unit, multiple) = Unit::parse(unit).filter(|_| written.last_field.is_none())?;
+        let amount = count.parse::<i64>().ok()?.checked_mul(multiple * unit.length())?;
+        Some(Expr::literal(Value::Integer(amount), DataType::Interval(unit, unit)))
+    };
+    read().ok_or_else(|| Diagnostic::not_modelled("other intervals than a whole number of one unit"))
 }
 
 const SUFFIXES: [&str; 6] = ["BD", "D", "F", "L", "S", "Y"];

@@ -8,46 +8,29 @@ pub mod edit;
 mod expression;
 mod literal;
 mod query;
+mod session;
 mod source;
 pub mod syntax;
+mod variables;
+
+pub use session::Session;
+pub use variables::Substitutions;
 
 use crate::csv::Files;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::plan::Table;
-use crate::settings::Settings;
+use crate::settings::{Settings, Version};
 use source::{Source, Statement};
-use sqlparser::keywords::Keyword;
+use sqlparser::keywords::Keyword::*;
 use sqlparser::tokenizer::Token;
-use std::rc::Rc;
-use syntax::{Name, NamedQuery, Query};
+use syntax::{Expression, Query};
 
-/// What the statements so far have declared and set.
-#[derive(Clone, Debug, Default)]
-pub struct Session {
-    pub settings: Settings,
-    pub tables: Vec<Rc<Table>>,
-    pub views: Vec<Rc<NamedQuery>>,
-}
-
-impl Session {
-    pub fn table(&self, name: &str) -> Option<&Rc<Table>> {
-        self.tables.iter().find(|table| table.name.eq_ignore_ascii_case(name))
-    }
-
-    pub fn unknown_table(&self, name: &Name) -> Diagnostic {
-        let known = self.tables.iter().map(|table| &table.name).chain(self.views.iter().map(|view| &view.name.text));
-        Diagnostic::spark("TABLE_OR_VIEW_NOT_FOUND", format!("There is no table or view `{}`.", name.text))
-            .with_help("Declare it with CREATE TABLE before the query.")
-            .suggesting(&name.text, known)
-            .at(name.span)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Scenario {
     pub queries: Vec<ScenarioQuery>,
     /// The session at the end of the script.
     pub session: Session,
+    /// Places in the queries are places in the script after its variables were replaced.
+    pub substitutions: Substitutions,
 }
 
 #[derive(Clone, Debug)]
@@ -60,22 +43,27 @@ pub struct ScenarioQuery {
 }
 
 impl Scenario {
-    pub fn read(script: &str, files: &dyn Files) -> Result<Self> {
-        let (scenario, error) = Self::read_what_parses(script, files);
+    pub fn read(script: &str, version: Version, files: &dyn Files) -> Result<Self> {
+        let (scenario, error) = Self::read_what_parses(script, version, files);
         error.map_or(Ok(scenario), Err)
     }
 
     /// Skips broken statements, so that the page can show the other tables. Also gives the first error.
-    pub fn read_what_parses(script: &str, files: &dyn Files) -> (Self, Option<Diagnostic>) {
-        let source = Source::new(script);
-        let (statements, unreadable) = source.statements();
-        let (mut scenario, mut first_error) = (Self::default(), None);
+    pub fn read_what_parses(script: &str, version: Version, files: &dyn Files) -> (Self, Option<Diagnostic>) {
+        let (substituted, unset) =
+            variables::substitute(script).map_or_else(|error| (None, Some(error)), |done| (done, None));
+        let mut source = Source::new(substituted.as_ref().map_or(script, |(text, _)| text));
+        source.version = version;
+        let substitutions = substituted.as_ref().map(|(_, places)| places.clone()).unwrap_or_default();
+        let mut scenario = Self { queries: vec![], session: Session::new(Settings::new(version)), substitutions };
+        let ((statements, unreadable), mut first_error) = (source.statements(), None);
         for mut statement in statements {
             if let Err(error) = scenario.execute(&mut statement, files) {
                 first_error.get_or_insert(error.at(statement.head));
             }
         }
-        (scenario, first_error.or(unreadable))
+        let error = unset.or(first_error.or(unreadable).map(|error| scenario.substitutions.locate(error)));
+        (scenario, error)
     }
 
     fn execute(&mut self, statement: &mut Statement, files: &dyn Files) -> Result<()> {
@@ -83,14 +71,8 @@ impl Scenario {
             let (key, value) = (key?, statement.source.text_at(value));
             return self.session.settings.set(&key.text, value).map_err(|error| error.at(key.span.to(statement.span)));
         }
-        if statement.takes(&[Keyword::CREATE, Keyword::TABLE]) {
-            self.create_table(statement, files)?;
-        } else if statement.takes(&[Keyword::ANALYZE, Keyword::TABLE]) {
-            self.analyze_table(statement)?;
-        } else if statement.takes(&[Keyword::CREATE]) {
-            self.create_view(statement)?;
-        } else {
-            expect_query(statement)?;
+        if !self.session.declare(statement, files)? {
+            move_to_query(statement)?;
             self.queries.push(ScenarioQuery {
                 query: statement.query()?,
                 session: self.session.clone(),
@@ -99,77 +81,36 @@ impl Scenario {
         }
         statement.finish()
     }
-
-    fn create_table(&mut self, statement: &mut Statement, files: &dyn Files) -> Result<()> {
-        let if_missing = statement.takes(&[Keyword::IF, Keyword::NOT, Keyword::EXISTS]);
-        let table = create_table::read(statement, files)?;
-        if self.session.table(&table.name).is_none() {
-            self.session.tables.push(Rc::new(table));
-        } else if !if_missing {
-            return Err(already_exists("TABLE_OR_VIEW_ALREADY_EXISTS", &table.name, table.span));
-        }
-        Ok(())
-    }
-
-    fn analyze_table(&mut self, statement: &mut Statement) -> Result<()> {
-        let name = statement.table_name()?;
-        statement.parse(|parser| parser.expect_keywords(&[Keyword::COMPUTE, Keyword::STATISTICS]))?;
-        // Row counts and column statistics matter only to the cost-based optimizer, which is off.
-        while statement.parser.next_token() != Token::EOF {}
-        let position = self.session.tables.iter().position(|table| name.is(&table.name));
-        let position = position.ok_or_else(|| self.session.unknown_table(&name))?;
-        Rc::make_mut(&mut self.session.tables[position]).analyzed = true;
-        Ok(())
-    }
-
-    fn create_view(&mut self, statement: &mut Statement) -> Result<()> {
-        let replaces = statement.takes(&[Keyword::OR, Keyword::REPLACE]);
-        let _temporary = statement.takes(&[Keyword::TEMP]) || statement.takes(&[Keyword::TEMPORARY]);
-        if !statement.takes(&[Keyword::VIEW]) {
-            let words = statement.head.to(statement.next_span());
-            return Err(Diagnostic::not_modelled(format!("`{}`", statement.source.text_at(words))).at(words));
-        }
-        let name = statement.table_name()?;
-        let columns = if statement.parser.peek_token() == Token::LParen { statement.names()? } else { vec![] };
-        statement.parse(|parser| parser.expect_keyword(Keyword::AS))?;
-        let view = Rc::new(NamedQuery { columns, query: statement.query()?, name });
-        match self.session.views.iter_mut().find(|other| other.name.is(&view.name.text)) {
-            None => self.session.views.push(view),
-            Some(old) if replaces => *old = view,
-            Some(_) => {
-                return Err(already_exists("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", &view.name.text, view.name.span));
-            }
-        }
-        Ok(())
-    }
 }
 
-fn already_exists(class: &str, name: &str, span: Span) -> Diagnostic {
-    Diagnostic::spark(class, format!("`{name}` is already declared.")).at(span)
+/// Reads the SQL that a function of the function table stands for.
+pub fn parse_expansion(text: &str) -> Result<Expression> {
+    let source = Source::new(text);
+    let mut statement = source.statements().0.pop().ok_or_else(|| Diagnostic::new("An expansion is empty."))?;
+    source.expression(&statement.parse(|parser| parser.parse_expr())?)
 }
 
-/// Takes a leading `EXPLAIN`, and refuses the statements that are not queries.
-fn expect_query(statement: &mut Statement) -> Result<()> {
-    use Keyword::*;
-    const UNMODELLED: &[Keyword] = &[
-        ALTER, CACHE, DELETE, DESC, DESCRIBE, DROP, FROM, INSERT, MERGE, MSCK, REFRESH, REPLACE, RESET, SET, SHOW,
-        TABLE, TRUNCATE, UNCACHE, UPDATE, USE,
-    ];
-    if statement.takes(&[EXPLAIN]) {
-        let is_mode = |word: &str| ["EXTENDED", "FORMATTED", "COST"].iter().any(|mode| mode.eq_ignore_ascii_case(word));
-        if is_mode(statement.source.text_at(statement.next_span())) {
-            statement.parser.advance_token();
-        }
+/// Passes over an `EXPLAIN` or the target of an `INSERT`, and refuses the statements that hold no query.
+fn move_to_query(statement: &mut Statement) -> Result<()> {
+    let word = |statement: &Statement| statement.source.text_at(statement.next_span()).to_uppercase();
+    if statement.takes(&[EXPLAIN]) && ["EXTENDED", "FORMATTED", "COST"].contains(&word(statement).as_str()) {
+        statement.parser.advance_token();
     }
-    let (span, word) = (statement.next_span(), statement.source.text_at(statement.next_span()));
-    match statement.parser.peek_token().token {
-        Token::LParen => Ok(()),
-        Token::Word(first) if matches!(first.keyword, SELECT | WITH | VALUES) => Ok(()),
-        Token::Word(first) if UNMODELLED.contains(&first.keyword) => {
-            Err(Diagnostic::not_modelled(format!("this {} statement", word.to_uppercase())).at(span))
+    if statement.takes(&[INSERT]) {
+        while !statement.is_at_query() && statement.parser.next_token() != Token::EOF {}
+    }
+    let (span, first) = (statement.next_span(), word(statement));
+    let unmodelled = "ALTER CACHE DELETE DESC DESCRIBE DROP FROM MERGE MSCK REFRESH REPLACE RESET SET SHOW TABLE TRUNCATE UNCACHE UPDATE";
+    match () {
+        _ if statement.is_at_query() => Ok(()),
+        _ if unmodelled.split(' ').any(|known| known == first) => {
+            Err(Diagnostic::not_modelled(format!("this {first} statement")).at(span))
         }
-        _ => Err(Diagnostic::syntax(format!("Expected SELECT, WITH, CREATE or SET, found `{word}`."))
-            .suggesting(word, ["SELECT", "WITH", "CREATE", "SET", "ANALYZE"])
-            .at(span)),
+        _ => Err(Diagnostic::syntax(format!(
+            "Expected SELECT, WITH, CREATE or SET, found `{}`.",
+            statement.source.text_at(span)
+        ))
+        .suggesting(&first, ["SELECT", "WITH", "CREATE", "SET", "ANALYZE", "INSERT"])
+        .at(span)),
     }
 }

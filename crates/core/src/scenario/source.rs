@@ -3,6 +3,7 @@
 use super::dialect::Spark;
 use super::syntax::{Name, Query};
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::settings::Version;
 use sqlparser::ast::{Ident, ObjectName};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
@@ -13,6 +14,7 @@ const MAX_OPERATORS: usize = 1_000;
 
 pub struct Source<'a> {
     pub text: &'a str,
+    pub version: Version,
     /// Each line's offset, and whether it is all ASCII.
     lines: Vec<(usize, bool)>,
 }
@@ -31,7 +33,7 @@ impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Self {
         let with_offset =
             |next: &mut usize, line: &str| Some((std::mem::replace(next, *next + line.len() + 1), line.is_ascii()));
-        Self { text, lines: text.split('\n').scan(0, with_offset).collect() }
+        Self { text, version: Version::default(), lines: text.split('\n').scan(0, with_offset).collect() }
     }
 
     /// The statements up to the first text that is no token, and the error for that text.
@@ -63,17 +65,25 @@ impl<'a> Source<'a> {
         name.0.iter().filter_map(|part| part.as_ident()).map(|part| self.name(part)).collect()
     }
 
-    /// The last part of a table's name, which may be qualified by Spark's default catalog and database.
+    /// A table's name, without Spark's default catalog and database if it has them.
     pub fn table_name(&self, name: &ObjectName) -> Result<Name> {
         let mut parts = self.name_parts(name);
-        let table = parts.pop().ok_or_else(|| Diagnostic::syntax(format!("`{name}` is not a table's name.")))?;
-        let mut defaults = ["default", "spark_catalog"].into_iter();
-        match parts.iter().rev().find(|part| !defaults.next().is_some_and(|default| part.is(default))) {
-            Some(other) => Err(Diagnostic::not_modelled(format!("other databases than `default` (`{name}`)"))
-                .with_help(format!("Write `{}` alone.", table.text))
-                .at(other.span)),
-            None => Ok(table),
+        let span = parts.iter().map(|part| part.span).reduce(Span::to);
+        let span = span.ok_or_else(|| Diagnostic::syntax(format!("`{name}` is not a table's name.")))?;
+        if let [format, path] = &parts[..]
+            && ["csv", "parquet", "orc", "json", "delta"].iter().any(|known| format.is(known))
+            && path.text.contains(['/', '.'])
+        {
+            return Err(Diagnostic::not_modelled("queries straight on a file")
+                .with_help("Declare it with CREATE TABLE.")
+                .at(span));
         }
+        for (length, default) in [(3, "spark_catalog"), (2, "default")] {
+            if parts.len() == length && parts[0].is(default) {
+                parts.remove(0);
+            }
+        }
+        Ok(Name { text: parts.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("."), span })
     }
 
     fn offset(&self, location: Location) -> usize {
@@ -117,6 +127,40 @@ impl<'a> Statement<'a> {
             next if next.token == Token::EOF => Ok(()),
             next => self.parse(|parser| parser.expected("`;`", next)),
         }
+    }
+
+    pub fn skip_rest(&mut self) {
+        self.skip_to(&[]);
+    }
+
+    /// Reads up to and including the first of `keywords`, and gives its offset.
+    pub fn skip_to(&mut self, keywords: &[Keyword]) -> Option<usize> {
+        while self.parser.parse_one_of_keywords(keywords).is_none() {
+            if self.parser.next_token() == Token::EOF {
+                return None;
+            }
+        }
+        Some(self.previous_span().start)
+    }
+
+    pub fn is_at_query(&self) -> bool {
+        let first =
+            (0..).map(|ahead| &self.parser.peek_nth_token_ref(ahead).token).find(|token| **token != Token::LParen);
+        matches!(first, Some(Token::Word(word)) if matches!(word.keyword, Keyword::SELECT | Keyword::WITH | Keyword::VALUES))
+    }
+
+    /// Moves to a query that follows `keyword`, if there is one.
+    pub fn skip_to_query_after(&mut self, keyword: Keyword) -> bool {
+        let start = self.next_span();
+        while self.skip_to(&[keyword]).is_some() {
+            if self.is_at_query() {
+                return true;
+            }
+        }
+        while self.next_span() != start {
+            self.parser.prev_token();
+        }
+        false
     }
 
     pub fn next_span(&self) -> Span {
@@ -208,7 +252,8 @@ impl<'a> Statement<'a> {
             Some((expected, found)) => format!("{expected}, found `{found}`."),
             None => format!("{message}."),
         };
-        Diagnostic::syntax(message).at(span)
+        let (first, rest) = message.split_at_checked(1).unwrap_or(("", &message));
+        Diagnostic::syntax(first.to_uppercase() + rest).at(span)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Spark's configuration: the keys that whyjoin models, with their defaults.
 
 mod unmodelled;
+mod version;
+
+pub use version::Version;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::value::bytes::unit_size;
@@ -10,6 +13,7 @@ macro_rules! settings {
     ($($field:ident: $type:ty, $constant:ident = $key:literal, $read:ident, $default:expr;)*) => {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
+            pub version: Version,
             $(pub $field: $type,)*
         }
 
@@ -18,9 +22,9 @@ macro_rules! settings {
             pub const ALL: &[&str] = &[$($key),*];
         }
 
-        impl Default for Settings {
-            fn default() -> Self {
-                Self { $($field: $default,)* }
+        impl Settings {
+            pub fn new(version: Version) -> Self {
+                Self { ansi: version == Version::V4_3, ..Self { version, $($field: $default,)* } }
             }
         }
 
@@ -38,6 +42,9 @@ macro_rules! settings {
 const MIB: i64 = 1 << 20;
 
 settings! {
+    ansi: bool, ANSI = "spark.sql.ansi.enabled", boolean, false;
+    dynamic_pruning: bool, DYNAMIC_PRUNING = "spark.sql.optimizer.dynamicPartitionPruning.enabled", boolean, true;
+    null_aware_anti_join: bool, NULL_AWARE_ANTI_JOIN = "spark.sql.optimizeNullAwareAntiJoin", boolean, true;
     broadcast_threshold: i64, BROADCAST_THRESHOLD = "spark.sql.autoBroadcastJoinThreshold", bytes, 10 * MIB;
     prefer_sort_merge: bool, PREFER_SORT_MERGE = "spark.sql.join.preferSortMergeJoin", boolean, true;
     shuffled_hash_factor: usize, SHUFFLED_HASH_FACTOR = "spark.sql.shuffledHashJoinFactor", count, 3;
@@ -70,6 +77,11 @@ settings! {
 }
 
 impl Settings {
+    /// Whether to plan as Spark 4 does, where it differs from Spark 3.
+    pub fn is_v4(&self) -> bool {
+        self.version == Version::V4_3
+    }
+
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         match self.set_modelled(key, value) {
             Some(outcome) => {

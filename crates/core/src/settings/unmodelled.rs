@@ -35,7 +35,6 @@ const IRRELEVANT: &[&str] = &[
 /// These change plans, but scripts often restate their defaults.
 const DEFAULTS: &[(&str, &str)] = &[
     ("adaptive.forceApply", "false"),
-    ("ansi.enabled", "false"),
     ("caseSensitive", "false"),
     ("cbo.enabled", "false"),
     ("cbo.joinReorder.enabled", "false"),
@@ -44,9 +43,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("constraintPropagation.enabled", "true"),
     ("crossJoin.enabled", "true"),
     ("execution.reuseSubquery", "true"),
-    ("optimizeNullAwareAntiJoin", "true"),
     ("optimizer.disableHints", "false"),
-    ("optimizer.dynamicPartitionPruning.enabled", "true"),
     ("optimizer.runtimeFilter.semiJoinReduction.enabled", "false"),
     ("parquet.enableVectorizedReader", "true"),
     ("parquet.filterPushdown", "true"),

@@ -11,7 +11,7 @@ pub fn can_cast(from: &DataType, to: &DataType) -> bool {
         _ if from == to => true,
         (Null, _) | (_, String) => true,
         (Array { element: from, .. }, Array { element: to, .. }) => can_cast(from, to),
-        _ if from.is_nested() || to.is_nested() => false,
+        _ if from.is_nested() || to.is_nested() || from.is_interval() || to.is_interval() => false,
         (String, _) => true,
         (_, Binary) => from.is_integral(),
         (Binary, _) => false,
@@ -44,6 +44,7 @@ pub fn cast(value: &Value, from: &DataType, to: &DataType) -> Result<Value> {
         (Value::List(items), Array { element: from, .. }, Array { element: to, .. }) => {
             Value::List(items.iter().map(|item| cast(item, from, to)).collect::<Result<_>>()?)
         }
+        (_, Interval(..), Interval(..)) => value.clone(),
         (Value::Integer(days), Date, Timestamp) => days.checked_mul(MICROS_PER_DAY).into(),
         (Value::Integer(micros), Timestamp, Date) => micros.div_euclid(MICROS_PER_DAY).into(),
         (Value::Integer(micros), Timestamp, _) if to.is_integral() => {

@@ -1,3 +1,4 @@
+use super::interval::Unit;
 use itertools::Itertools;
 use std::fmt;
 use std::sync::Arc;
@@ -18,6 +19,8 @@ pub enum DataType {
     Binary,
     Date,
     Timestamp,
+    /// From one unit down to another, both of years and months or both of days and less.
+    Interval(Unit, Unit),
     Array {
         element: Arc<DataType>,
         contains_null: bool,
@@ -38,8 +41,8 @@ impl DataType {
         match self {
             Self::Null | Self::Boolean | Self::Byte => 1,
             Self::Short => 2,
-            Self::Int | Self::Float | Self::Date => 4,
-            Self::Long | Self::Double | Self::Timestamp | Self::Decimal(..=18, _) => 8,
+            Self::Int | Self::Float | Self::Date | Self::Interval(Unit::Year | Unit::Month, _) => 4,
+            Self::Long | Self::Double | Self::Timestamp | Self::Interval(..) | Self::Decimal(..=18, _) => 8,
             Self::Decimal(..) => 16,
             Self::String => 20,
             Self::Binary => 100,
@@ -69,6 +72,19 @@ impl DataType {
         matches!(self, Self::Date | Self::Timestamp)
     }
 
+    pub fn is_interval(&self) -> bool {
+        matches!(self, Self::Interval(..))
+    }
+
+    /// The type of an array's elements or of a map's values.
+    pub fn element(&self) -> Option<&DataType> {
+        if let Self::Array { element, .. } | Self::Map(_, element) = self { Some(element) } else { None }
+    }
+
+    pub fn array_of(element: &DataType, contains_null: bool) -> Self {
+        Self::Array { element: element.clone().into(), contains_null }
+    }
+
     pub fn is_nested(&self) -> bool {
         matches!(self, Self::Array { .. } | Self::Map(..) | Self::Struct(_))
     }
@@ -82,6 +98,16 @@ impl DataType {
                 Self::Struct(fields) => fields.iter().any(|field| field.data_type.holds(test)),
                 _ => false,
             }
+    }
+
+    /// How many scalar fields it has, at any depth.
+    pub fn leaf_count(&self) -> usize {
+        match self {
+            Self::Struct(fields) => fields.iter().map(|field| field.data_type.leaf_count()).sum(),
+            Self::Array { element, .. } => element.leaf_count(),
+            Self::Map(key, value) => key.leaf_count() + value.leaf_count(),
+            _ => 1,
+        }
     }
 
     pub fn is_orderable(&self) -> bool {
@@ -160,6 +186,7 @@ impl fmt::Display for DataType {
             Self::Binary => "binary",
             Self::Date => "date",
             Self::Timestamp => "timestamp",
+            Self::Interval(from, to) => return write!(f, "interval {}", Unit::span(*from, *to).to_lowercase()),
             Self::Decimal(precision, scale) => return write!(f, "decimal({precision},{scale})"),
             Self::Array { element, .. } => return write!(f, "array<{element}>"),
             Self::Map(key, value) => return write!(f, "map<{key},{value}>"),

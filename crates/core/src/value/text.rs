@@ -1,4 +1,4 @@
-use super::{DataType, Value, datetime, decimal};
+use super::{DataType, Value, datetime, decimal, interval};
 use itertools::Itertools;
 
 /// A value as `CAST(… AS STRING)` gives it, with `null` for null.
@@ -8,6 +8,7 @@ pub fn to_text(value: &Value, data_type: &DataType) -> String {
         (Value::Boolean(value), _) => value.to_string(),
         (Value::Integer(days), DataType::Date) => datetime::date_to_text(*days),
         (Value::Integer(micros), DataType::Timestamp) => datetime::timestamp_to_text(*micros),
+        (Value::Integer(amount), DataType::Interval(from, to)) => interval::to_text(*amount, *from, *to),
         (Value::Integer(value), _) => value.to_string(),
         (Value::Float(value), DataType::Float) => float_to_text(*value as f32),
         (Value::Float(value), _) => float_to_text(*value),

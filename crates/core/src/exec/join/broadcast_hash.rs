@@ -15,3 +15,18 @@ pub(super) async fn join(streamed: &Input<'_>, broadcast: &Input<'_>, matches: &
     }
     Ok(())
 }
+
+/// `NOT IN`: a null might equal anything, so it counts as a match for every row of the other side.
+pub(super) async fn null_aware_anti_join(
+    streamed: &Input<'_>,
+    broadcast: &Input<'_>,
+    matches: &mut Matches<'_>,
+) -> Result<()> {
+    let has_null = (0..broadcast.data.len()).any(|row| broadcast.keys.has_null(row));
+    for row in (0..streamed.data.len()).filter(|row| has_null || streamed.keys.has_null(*row)) {
+        if matches.offer(row, 0..broadcast.data.len()) {
+            matches.flush().await?;
+        }
+    }
+    join(streamed, broadcast, matches).await
+}

@@ -1,6 +1,7 @@
 //! From candidate pairs to a join's result: the rest of the condition, then what the join type keeps.
 
 use crate::diagnostic::Result;
+use crate::exec::column::Column;
 use crate::exec::data::{Data, check_growth};
 use crate::exec::evaluate::Evaluator;
 use crate::exec::pace::{Pace, STEP};
@@ -37,7 +38,7 @@ impl<'a> Matches<'a> {
     pub fn new(join: &'a JoinExec, sides: &'a Sides<Evaluator<'a>>, pace: &'a Pace) -> Self {
         let streamed = join.streamed();
         let one_settles_it =
-            join.join_type.only_filters() && streamed == Side::Left && join.condition.residual.is_none();
+            join.join_type.drops_right() && streamed == Side::Left && join.condition.residual.is_none();
         Self {
             join,
             streamed,
@@ -75,7 +76,7 @@ impl<'a> Matches<'a> {
             self.has_match[self.streamed][*row as usize] = true;
             self.has_match[self.streamed.other()][*partner as usize] = true;
         }
-        if !self.join.join_type.only_filters() {
+        if !self.join.join_type.drops_right() {
             self.passed.extend(&self.candidates);
         }
         self.candidates.clear();
@@ -103,7 +104,7 @@ impl<'a> Matches<'a> {
     /// Whether a row of `side` goes out on its own, given whether it found a partner.
     fn goes_out_alone(&self, side: Side, matched: bool) -> bool {
         if matched {
-            self.join.join_type == JoinType::LeftSemi && side == Side::Left
+            matches!(self.join.join_type, JoinType::LeftSemi | JoinType::Existence) && side == Side::Left
         } else {
             self.join.join_type.keeps_unmatched(side)
         }
@@ -142,8 +143,14 @@ impl<'a> Matches<'a> {
 
     pub fn into_data(self) -> Result<Data> {
         let mut columns = vec![];
-        for side in Side::BOTH.into_iter().filter(|side| *side == Side::Left || !self.join.join_type.only_filters()) {
+        for side in Side::BOTH.into_iter().filter(|side| *side == Side::Left || !self.join.join_type.drops_right()) {
             columns.extend(self.sides[side].data.take(self.rows_of(side, &self.output), vec![])?.columns);
+        }
+        if self.join.exists.is_some() {
+            let rows = self.rows_of(Side::Left, &self.output);
+            columns.push(Column::Boolean(
+                rows.values().iter().map(|row| Some(self.has_match[Side::Left][*row as usize])).collect(),
+            ));
         }
         Ok(Data { columns, ends: self.ends })
     }

@@ -31,6 +31,9 @@ pub(super) async fn run(join: &JoinExec, sides: Sides<Evaluator<'_>>, pace: &Pac
     let (streamed, other) = (&input(join.streamed())?, &input(join.streamed().other())?);
     let mut matches = Matches::new(join, &sides, pace);
     match join.strategy {
+        JoinStrategy::BroadcastHash if join.null_aware => {
+            broadcast_hash::null_aware_anti_join(streamed, other, &mut matches).await?
+        }
         JoinStrategy::BroadcastHash => broadcast_hash::join(streamed, other, &mut matches).await?,
         JoinStrategy::ShuffledHash => shuffled_hash::join(streamed, other, &mut matches).await?,
         JoinStrategy::SortMerge => sort_merge::join(streamed, other, &mut matches).await?,

@@ -6,7 +6,7 @@ use crate::value::DataType;
 
 pub const RULE: Rule = Rule { name: "BooleanSimplification", apply };
 
-fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
+pub(super) fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
     plan.rewrite_all_expressions_up(|node| match node.parts() {
         (Op::And, [left, right]) => Connective { op: Op::And, dual: Op::Or }.simplify(left, right),
         (Op::Or, [left, right]) => Connective { op: Op::Or, dual: Op::And }.simplify(left, right),

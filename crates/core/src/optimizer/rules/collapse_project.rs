@@ -10,7 +10,7 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
         let (items, below) = node.as_project()?;
         match below.op() {
             Logical::Project(inner) => Some(below.input().project(Aliases::collapse(items, inner)?)),
-            Logical::Aggregate(inner) => {
+            Logical::Aggregate(inner) if !items.iter().any(Expr::has_correlated_subquery) => {
                 Some(below.input().aggregate(inner.groups.clone(), Aliases::collapse(items, &inner.results)?))
             }
             _ => rename_below(items, below),

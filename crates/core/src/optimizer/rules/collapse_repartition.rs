@@ -22,7 +22,12 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
             (Logical::Repartition { .. } | Logical::RepartitionByExpression { .. }, Some(_)) => {
                 Some(node.with_input(input.input().clone()))
             }
-            (Logical::RepartitionByExpression { .. }, None) if matches!(input.op(), Logical::Sort(_)) => {
+            (Logical::RepartitionByExpression { .. }, None)
+                if matches!(input.op(), Logical::Sort { global: true, .. }) =>
+            {
+                Some(node.with_input(input.input().clone()))
+            }
+            (Logical::Rebalance { .. }, _) if input.is_repartition() || matches!(input.op(), Logical::Sort { .. }) => {
                 Some(node.with_input(input.input().clone()))
             }
             _ => None,

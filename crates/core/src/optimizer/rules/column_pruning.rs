@@ -1,47 +1,78 @@
 //! Drops columns as soon as nothing above needs them. This is what shrinks a table's estimate.
 
+use super::nested_column_aliasing;
 use crate::optimizer::{Context, Rule};
-use crate::plan::{ColumnSet, Expr, Generate, Logical, Plan, Side, Tree};
+use crate::plan::{ColumnSet, Expand, Expr, Generate, Logical, Plan, Side, Tree, Window};
 
 pub const RULE: Rule = Rule { name: "ColumnPruning", apply };
 
-pub(super) fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
-    let pruned = plan.rewrite_down(&mut prune);
+pub(super) fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
+    let pruned = plan.rewrite_down(&mut |node| prune(node, context));
     pruned.as_ref().unwrap_or(plan).rewrite_up(&mut without_project_under_filter).or(pruned)
 }
 
-fn prune(node: &Plan) -> Option<Plan> {
+fn prune(node: &Plan, context: &Context) -> Option<Plan> {
+    let nested = || nested_column_aliasing::extract_fields_early(node, context.ids);
     match node.parts() {
-        (Logical::Project(_), [input]) => Some(node.with_input(prune_below_projection(input, &node.references())?)),
-        (Logical::Aggregate(_), [input]) => Some(node.with_input(narrowed(input, &node.references())?)),
-        (Logical::Join(join), [_, right]) if join.join_type.only_filters() => {
+        (Logical::Project(_), [input]) => {
+            let needed = node.references();
+            let own = prune_own_columns(input, &needed).map(|input| node.with_input(input));
+            own.or_else(nested).or_else(|| Some(node.with_input(prune_inputs(input, &needed)?)))
+        }
+        (Logical::Aggregate(_) | Logical::Expand(_), [input]) => {
+            narrowed(input, &node.references()).map(|input| node.with_input(input)).or_else(nested)
+        }
+        (Logical::Join(join), [_, right]) if join.join_type.drops_right() => {
             Some(node.with_side(Side::Right, narrowed(right, &node.references())?))
         }
         _ => None,
     }
 }
 
-fn prune_below_projection(input: &Plan, needed: &ColumnSet) -> Option<Plan> {
-    let kept = |items: &[Expr]| items.iter().filter(|item| needed.contains(item.to_attribute().id)).cloned().collect();
-    let has_spare = !input.output_set().is_subset(needed);
-    let prune_inputs = || {
-        let required = needed.union(&input.references());
-        input.rewrite_children(|child| narrowed(child, &required))
+/// Under a projection, makes an operator produce less.
+fn prune_own_columns(input: &Plan, needed: &ColumnSet) -> Option<Plan> {
+    let is_needed = |index: &usize| needed.contains(input.output()[*index].id);
+    let kept = |items: &[Expr]| {
+        items.iter().filter(|item| needed.contains(item.to_attribute().id)).cloned().collect::<Vec<_>>()
     };
-    match input.op() {
-        Logical::Project(items) => has_spare.then(|| input.with_op(Logical::Project(kept(items)))),
-        Logical::Aggregate(aggregate) if has_spare => {
-            Some(input.input().aggregate(aggregate.groups.clone(), kept(&aggregate.results)))
+    let picked = |row: &[Expr]| (0..row.len()).filter(is_needed).map(|index| row[index].clone()).collect();
+    if input.output_set().is_subset(needed) {
+        return None;
+    }
+    Some(match input.op() {
+        Logical::Project(items) => input.with_op(Logical::Project(kept(items))),
+        Logical::Aggregate(aggregate) => input.input().aggregate(aggregate.groups.clone(), kept(&aggregate.results)),
+        Logical::Expand(expand) => {
+            let columns = expand.columns.iter().filter(|column| needed.contains(column.id)).cloned().collect();
+            input.with_op(Logical::Expand(Expand {
+                projections: expand.projections.iter().map(|row| picked(row)).collect(),
+                columns,
+            }))
         }
-        Logical::Generate(generate) if has_spare => {
-            let source = prune_inputs().unwrap_or_else(|| input.clone()).input().clone();
+        Logical::Union => input.map_children(|member| member.project(picked(&Expr::columns(member.output())))),
+        Logical::Window(window) => match kept(&window.items) {
+            items if items.len() == window.items.len() => return None,
+            items if items.is_empty() => input.input().clone(),
+            items => input.with_op(Logical::Window(Window { items, ..window.clone() })),
+        },
+        Logical::Generate(generate) => {
+            let source = prune_inputs(input, needed).unwrap_or_else(|| input.clone()).input().clone();
             let dropped =
                 (0..source.output().len()).filter(|index| !needed.contains(source.output()[*index].id)).collect();
-            Some(source.then(Logical::Generate(Generate { dropped, ..generate.clone() })))
+            source.then(Logical::Generate(Generate { dropped, ..generate.clone() }))
         }
-        Logical::Distinct => None,
-        _ => prune_inputs(),
-    }
+        _ => return None,
+    })
+}
+
+/// Under a projection, makes an operator read less.
+fn prune_inputs(operator: &Plan, needed: &ColumnSet) -> Option<Plan> {
+    let required = needed.union(&operator.references());
+    let reads_by_position = matches!(
+        operator.op(),
+        Logical::Project(_) | Logical::Distinct | Logical::Union | Logical::SetOperation { .. }
+    );
+    operator.rewrite_children(|input| narrowed(input, &required).filter(|_| !reads_by_position))
 }
 
 /// `None` if every column is needed.

@@ -1,21 +1,23 @@
-//! In a filter, `a = 5 AND b = a + 1` becomes `a = 5 AND b = 6`. Spark does this in equalities only.
+//! In a filter, `a = 5 AND b = a + 1` becomes `a = 5 AND b = 6`. Spark 3.5 does this in equalities only.
 
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Attribute, Expr, Logical, Op, Plan, Tree};
 
 pub const RULE: Rule = Rule { name: "ConstantPropagation", apply };
 
-fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
-    plan.rewrite_up(&mut |node| Some(node.with_op(Logical::Filter(propagate(node.as_filter()?.0, true)?))))
+fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
+    plan.rewrite_up(&mut |node| {
+        Some(node.with_op(Logical::Filter(propagate(node.as_filter()?.0, true, context.settings.is_v4())?)))
+    })
 }
 
 /// Under a `NOT`, null and false differ, so only columns that cannot be null are replaced.
-fn propagate(condition: &Expr, null_is_false: bool) -> Option<Expr> {
+fn propagate(condition: &Expr, null_is_false: bool, everywhere: bool) -> Option<Expr> {
     match condition.op() {
-        Op::Or => condition.rewrite_children(|operand| propagate(operand, null_is_false)),
-        Op::Not => condition.rewrite_children(|operand| propagate(operand, false)),
+        Op::Or => condition.rewrite_children(|operand| propagate(operand, null_is_false, everywhere)),
+        Op::Not => condition.rewrite_children(|operand| propagate(operand, false, everywhere)),
         Op::And => {
-            let nested = within_terms(condition, null_is_false);
+            let nested = within_terms(condition, null_is_false, everywhere);
             let terms = condition.conjuncts();
             let known: Vec<_> =
                 terms.iter().filter_map(pinned).filter(|(_, column, _)| null_is_false || !column.nullable).collect();
@@ -23,9 +25,9 @@ fn propagate(condition: &Expr, null_is_false: bool) -> Option<Expr> {
                 known.iter().rfind(|(_, c, _)| c.id == column.id).map(|(.., value)| (*value).clone())
             };
             let substituted = nested.as_ref().unwrap_or(condition).rewrite_down(&mut |node| {
-                let is_other_equality = matches!(node.op(), Op::Compare(c) if c.is_equality())
+                let is_other_comparison = matches!(node.op(), Op::Compare(c) if everywhere || c.is_equality())
                     && known.iter().all(|(term, ..)| *term != node);
-                is_other_equality.then(|| node.rewrite_up(&mut |leaf| constant(leaf.as_column()?)))?
+                is_other_comparison.then(|| node.rewrite_up(&mut |leaf| constant(leaf.as_column()?)))?
             });
             substituted.or(nested)
         }
@@ -33,10 +35,10 @@ fn propagate(condition: &Expr, null_is_false: bool) -> Option<Expr> {
     }
 }
 
-fn within_terms(condition: &Expr, null_is_false: bool) -> Option<Expr> {
+fn within_terms(condition: &Expr, null_is_false: bool, everywhere: bool) -> Option<Expr> {
     match condition.op() {
-        Op::And => condition.rewrite_children(|operand| within_terms(operand, null_is_false)),
-        _ => propagate(condition, null_is_false),
+        Op::And => condition.rewrite_children(|operand| within_terms(operand, null_is_false, everywhere)),
+        _ => propagate(condition, null_is_false, everywhere),
     }
 }
 

@@ -16,7 +16,8 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
 pub(super) fn without_distinct(aggregate: &Plan, needless: impl Fn(AggregateCall, &[Expr]) -> bool) -> Option<Plan> {
     aggregate.rewrite_expressions(&mut |result| {
         result.rewrite_down(&mut |node| {
-            let call = node.as_aggregate().filter(|call| call.distinct && needless(*call, node.args()))?;
+            let call =
+                node.as_aggregate().filter(|call| call.distinct && needless(*call, node.aggregate_arguments().0))?;
             Some(node.with_aggregate(AggregateCall { distinct: false, ..call }))
         })
     })

@@ -40,11 +40,13 @@ fn only_used_side(reader: &Plan, join: &Plan) -> Option<Side> {
 }
 
 fn narrow(filter: &Plan, condition: &Expr, input: &Plan) -> Option<Plan> {
-    let (join, ..) =
-        input.as_join().filter(|(join, ..)| !join.join_type.is_inner() && !join.join_type.only_filters())?;
+    let (join, ..) = input.as_join().filter(|(join, ..)| {
+        matches!(join.join_type, JoinType::LeftOuter | JoinType::RightOuter | JoinType::FullOuter)
+    })?;
     let terms = [condition.conjuncts(), constraints(filter).to_vec()].concat();
     // With every column null, as in a padded row.
-    let rejects_nulls = |term: &Expr| evaluate_constant(term).is_ok_and(|verdict| !verdict.is_true());
+    let rejects_nulls =
+        |term: &Expr| !term.has_subquery() && evaluate_constant(term).is_ok_and(|verdict| !verdict.is_true());
     let keeps = |side: Side| {
         let padded = input.side(side.other()).output_set();
         join.join_type.keeps_unmatched(side) && !terms.iter().any(|term| term.uses_only(padded) && rejects_nulls(term))

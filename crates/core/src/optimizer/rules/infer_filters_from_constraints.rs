@@ -7,7 +7,7 @@ use crate::plan::{Expr, ExprSet, JoinType, Logical, Plan, Side, Tree};
 
 pub const RULE: Rule = Rule { name: "InferFiltersFromConstraints", apply };
 
-fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
+fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
     plan.rewrite_down(&mut |node| match node.parts() {
         (Logical::Filter(condition), [input]) => {
             let stated = condition.conjuncts();
@@ -15,10 +15,12 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
             let inferred = Expr::all(constraints(node).iter().filter(is_new).cloned())?;
             Some(input.filter([inferred, condition.clone()]))
         }
-        (Logical::Join(join), [left, right]) if join.join_type != JoinType::FullOuter => {
+        (Logical::Join(join), [left, right])
+            if !matches!(join.join_type, JoinType::FullOuter | JoinType::Existence | JoinType::LeftSingle) =>
+        {
             let mut facts: ExprSet =
                 [constraints(left), constraints(right), &join.conjuncts()[..]].concat().into_iter().collect();
-            facts.extend(by_equality(&facts));
+            facts.extend(by_equality(&facts, context.settings.is_v4()));
             let filtered = |side: Side| match node.side(side) {
                 preserved if join.join_type.keeps_unmatched(side) => preserved.clone(),
                 input => {

@@ -1,15 +1,13 @@
 //! Before a large side is shuffled, filters it with a Bloom filter of the keys of a small, filtered side.
 
 use super::column_pruning;
+use super::partition_pruning::is_pruning;
 use crate::estimate::{self, broadcastable};
-use crate::functions::{CONTAINS, ENDS_WITH, LIKE, MIGHT_CONTAIN, STARTS_WITH, XXHASH64};
+use crate::functions::{aggregate, call};
 use crate::optimizer::{Context, Rule};
-use crate::plan::{
-    AggregateCall, AggregateFunction, AggregateMode, Aliases, Expr, JoinHint, JoinType, Logical, Op, Plan, Side, Sides,
-    Tree,
-};
+use crate::plan::{Aliases, Expr, JoinHint, JoinType, Logical, Op, Plan, Side, Sides, Subquery, SubqueryKind, Tree};
 use crate::settings::Settings;
-use crate::value::DataType;
+
 use num_bigint::BigInt;
 
 pub const RULE: Rule = Rule { name: "InjectRuntimeFilter", apply };
@@ -20,7 +18,7 @@ const EXPECTED_ITEMS: i64 = 1_000_000;
 const BITS: i64 = 8_388_608;
 
 fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
-    let mut budget = if context.settings.bloom_filters { MAX_FILTERS } else { 0 };
+    let mut budget = if context.settings.bloom_filters && context.subquery != Some(true) { MAX_FILTERS } else { 0 };
     plan.rewrite_up(&mut |node| {
         let (join, left, right) = node.as_join().filter(|(join, ..)| join.join_type != JoinType::Cross)?;
         let keys = join.equi_keys(left, right)?.keys;
@@ -42,23 +40,29 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
     })
 }
 
-fn can_prune(join_type: JoinType, side: Side) -> bool {
-    !join_type.keeps_unmatched(side) && join_type != JoinType::LeftAnti
+pub(super) fn can_prune(join_type: JoinType, side: Side) -> bool {
+    !join_type.keeps_unmatched(side)
+        && !matches!(join_type, JoinType::LeftAnti | JoinType::Existence | JoinType::LeftSingle)
 }
 
 fn hashed(key: &Expr) -> Expr {
-    XXHASH64.call(vec![key.clone()])
+    call("xxhash64", vec![key.clone()])
 }
 
 fn is_filtered_on(plan: &Plan, key: &Expr) -> bool {
     let mut terms = plan.nodes().filter_map(Plan::as_filter).flat_map(|(condition, _)| condition.conjuncts());
-    terms.any(|term| term.calls(&MIGHT_CONTAIN) && term.args()[1] == hashed(key))
+    terms.any(|term| {
+        (term.calls(&["_might_contain"]) && term.args()[1] == hashed(key))
+            || (is_pruning(&term) && term.args()[0] == *key && plan.as_filter().is_some())
+    })
 }
 
 /// The plan to build the filter from, if filtering `side` would pay.
 fn worthwhile_source<'a>(join: &'a Plan, side: Side, key: Sides<&Expr>, settings: &Settings) -> Option<&'a Plan> {
     let (target, other) = (join.side(side), join.side(side.other()));
-    let shuffles = |plan: &Plan| plan.as_aggregate().is_some() || is_probably_shuffled(plan, settings);
+    let shuffles = |plan: &Plan| {
+        plan.as_aggregate().is_some() || plan.as_window().is_some() || is_probably_shuffled(plan, settings)
+    };
     let bytes = |plan: &Plan| BigInt::from(estimate::size(plan, settings).clone());
     let is_large_scan = |plan: &Plan| {
         plan.children().is_empty()
@@ -67,7 +71,7 @@ fn worthwhile_source<'a>(join: &'a Plan, side: Side, key: Sides<&Expr>, settings
     };
     let pays = (shuffles(join) || target.nodes().any(shuffles))
         && target.nodes().any(is_large_scan)
-        && comes_from_one_scan(key[side], target)
+        && source_of(key[side], target).is_some()
         && key.0.into_iter().all(is_simple);
     selective_source(other, key[side.other()])
         .filter(|source| pays && bytes(source) <= settings.bloom_creation_limit.into())
@@ -81,21 +85,27 @@ fn is_probably_shuffled(plan: &Plan, settings: &Settings) -> bool {
     })
 }
 
-fn comes_from_one_scan(key: &Expr, plan: &Plan) -> bool {
+/// The scan from which all of a key comes, and the key in that scan's terms.
+pub(super) fn source_of<'a>(key: &Expr, plan: &'a Plan) -> Option<(Expr, &'a Plan)> {
     match plan.parts() {
-        _ if key.references().is_empty() => false,
-        (Logical::Project(items), [input]) => comes_from_one_scan(&Aliases::of(items).inline(key), input),
+        _ if key.references().is_empty() => None,
+        (Logical::Project(items), [input]) => source_of(&Aliases::of(items).inline(key), input),
         (Logical::Aggregate(aggregate), [input]) => {
-            comes_from_one_scan(&Aliases::before_aggregation(&aggregate.results).inline(key), input)
+            source_of(&Aliases::before_aggregation(&aggregate.results).inline(key), input)
         }
-        (_, []) => key.uses_only(plan.output_set()),
-        (_, inputs) => inputs.iter().any(|input| key.uses_only(input.output_set()) && comes_from_one_scan(key, input)),
+        (_, []) => key.uses_only(plan.output_set()).then(|| (key.clone(), plan)),
+        (_, inputs) => {
+            inputs.iter().filter(|input| key.uses_only(input.output_set())).find_map(|input| source_of(key, input))
+        }
     }
 }
 
 /// Cheap enough to evaluate twice.
 fn is_simple(expression: &Expr) -> bool {
-    !expression.nodes().any(|node| node.calls(&LIKE))
+    let is_costly = |node: &Expr| {
+        node.calls(&["like", "rlike", "regexp_extract", "regexp_extract_all", "regexp_replace", "get_json_object"])
+    };
+    !expression.nodes().any(|node| is_costly(node) || matches!(node.op(), Op::PythonUdf { .. }))
 }
 
 /// Projections and filters over a scan, with a selective filter among them. Under a join, the side with the key.
@@ -117,22 +127,22 @@ fn selective_source<'a>(plan: &'a Plan, key: &Expr) -> Option<&'a Plan> {
     }
 }
 
-fn is_likely_selective(condition: &Expr) -> bool {
+pub(super) fn is_likely_selective(condition: &Expr) -> bool {
     match condition.parts() {
         (Op::Not | Op::And, operands) => operands.iter().any(is_likely_selective),
         (Op::Or, operands) => operands.iter().all(is_likely_selective),
         (Op::Compare(_) | Op::In | Op::InSet(_), _) => true,
-        (Op::Call(function), _) => [STARTS_WITH, ENDS_WITH, CONTAINS, LIKE].contains(function),
+        (Op::Call(function), _) => function.is(&["startswith", "endswith", "contains", "like", "rlike"]),
         _ => false,
     }
 }
 
 fn bloom_test(key: &Expr, source_key: &Expr, source: &Plan, context: &Context) -> Expr {
-    let call = AggregateCall { function: AggregateFunction::BloomFilter, distinct: false, mode: AggregateMode::Final };
     let args = vec![hashed(source_key), Expr::long(EXPECTED_ITEMS), Expr::long(BITS)];
-    let filter = Expr::new(Op::Aggregate(call), args, DataType::Binary).alias("bloomFilter", context.ids.fresh());
-    let aggregate = source.aggregate(vec![], vec![filter]);
-    let plan = column_pruning::apply(&aggregate, context).unwrap_or(aggregate);
-    let subquery = Expr::new(Op::ScalarSubquery { id: context.ids.fresh(), plan }, vec![], DataType::Binary);
-    MIGHT_CONTAIN.call(vec![subquery, hashed(key)])
+    let filter = aggregate("_bloom_filter", args, context.ids.fresh()).alias("bloomFilter", context.ids.fresh());
+    let whole = source.aggregate(vec![], vec![filter]);
+    let plan = column_pruning::apply(&whole, context).unwrap_or(whole);
+    let subquery =
+        Expr::subquery(Subquery { kind: SubqueryKind::Scalar, id: context.ids.fresh(), plan, hint: None }, vec![]);
+    call("_might_contain", vec![subquery, hashed(key)])
 }

@@ -1,8 +1,8 @@
 //! Computes scalar subqueries over the same rows as one, which gives a struct of their results.
 
-use crate::functions::NAMED_STRUCT;
+use crate::functions::{buffers, call};
 use crate::optimizer::{Context, Rule};
-use crate::plan::{Attribute, Expr, ExprId, Logical, Op, Plan, Tree};
+use crate::plan::{Aggregate, AggregateKind, Attribute, Expr, ExprId, Logical, Op, Plan, Tree};
 use foldhash::HashMap;
 
 pub const RULE: Rule = Rule { name: "MergeScalarSubqueries", apply };
@@ -10,32 +10,55 @@ pub const RULE: Rule = Rule { name: "MergeScalarSubqueries", apply };
 /// For each column of a newcomer, the column of the merged plan that has its value.
 type Mapping = HashMap<ExprId, Attribute>;
 
+#[derive(Default)]
+struct Merger {
+    /// Spark 4 takes the subqueries from the top down.
+    from_top: bool,
+    merged: Vec<Plan>,
+    /// For each subquery, the merged plan that computes it and the column there.
+    homes: HashMap<ExprId, (usize, ExprId)>,
+}
+
 fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
-    let mut merged: Vec<Plan> = vec![];
-    let mut homes: HashMap<ExprId, (usize, ExprId)> = HashMap::default();
-    for expression in plan.nodes_bottom_up().into_iter().flat_map(Plan::expressions).flat_map(Tree::nodes) {
-        let Op::ScalarSubquery { id, plan: newcomer } = expression.op() else { continue };
-        let result = newcomer.output()[0].id;
-        let home = merged.iter_mut().enumerate().find_map(|(index, known)| {
-            let (both, mapping) = merge(newcomer, known)?;
-            *known = both;
-            Some((index, mapping.get(&result).map_or(result, |column| column.id)))
-        });
-        homes.insert(*id, home.unwrap_or((merged.len(), result)));
-        merged.extend(home.is_none().then(|| newcomer.clone()));
+    let mut merger = Merger { from_top: context.settings.is_v4(), ..Merger::default() };
+    context.subquery.is_none().then(|| merger.collect(plan))?;
+    let packed: Vec<_> = merger.merged.iter().map(|plan| pack(plan, context)).collect();
+    (!packed.is_empty()).then(|| merger.redirect(plan, &packed))
+}
+
+impl Merger {
+    fn collect(&mut self, plan: &Plan) {
+        let hosts = if self.from_top { plan.nodes().collect() } else { plan.nodes_bottom_up() };
+        for (subquery, ..) in hosts.into_iter().flat_map(Plan::subqueries).filter_map(Expr::as_subquery) {
+            self.collect(&subquery.plan);
+            if !subquery.kind.is_scalar() || self.homes.contains_key(&subquery.id) {
+                continue;
+            }
+            let result = subquery.plan.output()[0].id;
+            let home = self.merged.iter_mut().enumerate().find_map(|(index, known)| {
+                let (both, mapping) = merge(&subquery.plan, known)?;
+                *known = both;
+                Some((index, mapping.get(&result).map_or(result, |column| column.id)))
+            });
+            self.homes.insert(subquery.id, home.unwrap_or((self.merged.len(), result)));
+            self.merged.extend(home.is_none().then(|| subquery.plan.clone()));
+        }
     }
-    let packed: Vec<_> = merged.iter().map(|plan| pack(plan, context)).collect();
-    plan.rewrite_all_expressions_up(|node| {
-        let Op::ScalarSubquery { id, .. } = node.op() else { return None };
-        let (index, result) = homes[id];
-        let whole = packed[index].output()[0].data_type.clone();
-        let subquery = Expr::new(Op::ScalarSubquery { id: *id, plan: packed[index].clone() }, vec![], whole);
-        let fields = merged[index].output();
-        let field = fields.iter().position(|column| column.id == result).filter(|_| fields.len() > 1);
-        Some(field.map_or(subquery.clone(), |field| {
-            Expr::new(Op::StructField(field), vec![subquery], node.data_type().clone())
-        }))
-    })
+
+    fn redirect(&self, plan: &Plan, packed: &[Plan]) -> Plan {
+        let redirected = plan.rewrite_all_expressions_up(|node| {
+            let Some(&(index, result)) = self.homes.get(&node.as_subquery()?.0.id) else {
+                return node.map_subquery(|plan| self.redirect(plan, packed));
+            };
+            let (whole, fields) =
+                (node.map_subquery(|_| self.redirect(&packed[index], packed))?, self.merged[index].output());
+            let field = fields.iter().position(|column| column.id == result).filter(|_| fields.len() > 1);
+            Some(field.map_or(whole.clone(), |field| {
+                Expr::new(Op::StructField(field), vec![whole], node.data_type().clone())
+            }))
+        });
+        redirected.unwrap_or_else(|| plan.clone())
+    }
 }
 
 fn pack(plan: &Plan, context: &Context) -> Plan {
@@ -43,7 +66,7 @@ fn pack(plan: &Plan, context: &Context) -> Plan {
         return plan.clone();
     }
     let fields = plan.output().iter().flat_map(|column| [Expr::string(&column.name), Expr::column(column)]);
-    plan.project(vec![NAMED_STRUCT.call(fields.collect()).alias("mergedValue", context.ids.fresh())])
+    plan.project(vec![call("named_struct", fields.collect()).alias("mergedValue", context.ids.fresh())])
 }
 
 /// One plan that gives the columns of both, if they read the same rows.
@@ -64,17 +87,32 @@ fn merge(newcomer: &Plan, known: &Plan) -> Option<(Plan, Mapping)> {
             let (items, mapping) = merge_items(&new_items, &mapping, known_items);
             Some((input.project(items), mapping))
         }
-        (Logical::Aggregate(new), Logical::Aggregate(old)) if new.groups.is_empty() && old.groups.is_empty() => {
+        (Logical::Aggregate(new), Logical::Aggregate(old)) if implementation(new) == implementation(old) => {
             let (input, mapping) = merge(newcomer.input(), known.input())?;
+            let same_groups = new.groups.len() == old.groups.len()
+                && new.groups.iter().zip(&old.groups).all(|(a, b)| translate(a, &mapping).means(b));
             let (results, mapping) = merge_items(&new.results, &mapping, old.results.clone());
-            Some((input.aggregate(vec![], results), mapping))
+            same_groups.then(|| (input.aggregate(old.groups.clone(), results), mapping))
         }
         (Logical::Filter(new), Logical::Filter(old)) => {
             let (input, mapping) = merge(newcomer.input(), known.input())?;
             translate(new, &mapping).means(old).then(|| (known.with_input(input), mapping))
         }
+        (Logical::Join(new), Logical::Join(old)) if (new.join_type, new.hints) == (old.join_type, old.hints) => {
+            let (left, mut mapping) = merge(&newcomer.children()[0], &known.children()[0])?;
+            let (right, more) = merge(&newcomer.children()[1], &known.children()[1])?;
+            mapping.extend(more);
+            let condition = new.condition.as_ref().map(|condition| translate(condition, &mapping).fingerprint());
+            (condition == old.condition.as_ref().map(Expr::fingerprint))
+                .then(|| (known.with_children(vec![left, right]), mapping))
+        }
         _ => None,
     }
+}
+
+/// Merging must not force an aggregate into a slower operator.
+fn implementation(aggregate: &Aggregate) -> AggregateKind {
+    AggregateKind::for_buffers(aggregate.calls().flat_map(buffers))
 }
 
 fn translate(expression: &Expr, mapping: &Mapping) -> Expr {

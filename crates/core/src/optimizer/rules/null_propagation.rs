@@ -1,19 +1,21 @@
 //! Simplifies expressions whose arguments are known to be null, or known not to be.
 
 use crate::optimizer::{Context, Rule};
-use crate::plan::{AggregateFunction, Expr, Op, Plan, Tree};
+use crate::plan::{Expr, Op, Plan, Tree};
 use crate::value::Comparison;
 
 pub const RULE: Rule = Rule { name: "NullPropagation", apply };
 
 fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
     plan.rewrite_all_expressions_up(|node| match node.parts() {
-        (Op::Aggregate(call), args) if call.function == AggregateFunction::Count => {
+        (Op::Aggregate(call), _) if node.calls(&["count"]) => {
+            let (args, filter) = node.aggregate_arguments();
             if args.iter().all(Expr::is_null_literal) {
                 return Some(Expr::long(0));
             }
             let counts_all_rows = !call.distinct && !args.iter().any(Expr::is_nullable);
-            (counts_all_rows && args != [Expr::int(1)]).then(|| node.with_children(vec![Expr::int(1)]))
+            (counts_all_rows && args != [Expr::int(1)])
+                .then(|| node.with_children([Expr::int(1)].into_iter().chain(filter.cloned()).collect()))
         }
         (op @ (Op::IsNull | Op::IsNotNull), [value]) if !value.is_nullable() => {
             Some(Expr::boolean(*op == Op::IsNotNull))

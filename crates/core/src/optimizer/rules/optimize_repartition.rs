@@ -7,10 +7,14 @@ pub const RULE: Rule = Rule { name: "OptimizeRepartition", apply };
 
 fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
     plan.rewrite_down(&mut |node| match node.op() {
-        Logical::RepartitionByExpression { keys, partitions: None }
+        Logical::RepartitionByExpression { keys, partitions: None, ranged }
             if !keys.is_empty() && keys.iter().all(Expr::is_foldable) =>
         {
-            Some(node.with_op(Logical::RepartitionByExpression { keys: keys.clone(), partitions: Some(1) }))
+            Some(node.with_op(Logical::RepartitionByExpression {
+                keys: keys.clone(),
+                partitions: Some(1),
+                ranged: *ranged,
+            }))
         }
         _ => None,
     })

@@ -18,7 +18,20 @@ fn propagate(plan: &Plan, at_top: bool) -> Option<Plan> {
         (Logical::Join(join), _) => simplify_join(node, join),
         (Logical::Aggregate(aggregate), _) if aggregate.groups.is_empty() => None,
         (Logical::Repartition { .. } | Logical::RepartitionByExpression { .. }, _) if at_top => None,
-        (Logical::Distinct, _) => None,
+        (Logical::Distinct | Logical::LateralJoin { .. } | Logical::DomainJoin(_), _) => None,
+        (Logical::Union, inputs) => {
+            let filled: Vec<_> = inputs.iter().filter(|input| known_rows(input) != Some(0)).cloned().collect();
+            let rest = match &filled[..] {
+                [] => node.emptied(),
+                [only] => only.clone(),
+                _ => node.with_children(filled.clone()),
+            };
+            let renamed = rest.output().iter().zip(node.output()).map(|(new, old)| {
+                if new.id == old.id { Expr::column(new) } else { Expr::column(new).alias(&old.name, old.id) }
+            });
+            (filled.len() < inputs.len())
+                .then(|| if rest.has_same_output(node) { rest.clone() } else { rest.project(renamed.collect()) })
+        }
         (_, [input]) => (known_rows(input) == Some(0)).then(|| node.emptied()),
         _ => None,
     };
@@ -44,6 +57,7 @@ fn simplify_join(node: &Plan, join: &Join) -> Option<Plan> {
         Side::BOTH.into_iter().filter(|side| join.join_type.keeps_unmatched(*side) && !empty[*side]).collect();
     match survivors[..] {
         [] => Some(node.emptied()),
+        _ if join.join_type == JoinType::Existence => None,
         [side] if join.join_type.only_filters() => Some(node.side(side).clone()),
         [side] => {
             let kept = node.side(side);

@@ -1,6 +1,7 @@
 //! A semi or anti join filters its left side, so it moves down as a filter would.
 
-use super::push_predicate_through_non_join::aliases_for_passing;
+use super::push_predicate_through_non_join::passage;
+use super::push_projection_through_union::on_input;
 use crate::estimate::broadcastable;
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Aliases, Expr, Join, JoinHint, JoinType, Plan, Side, Tree};
@@ -10,15 +11,23 @@ pub const RULE: Rule = Rule { name: "PushDownLeftSemiAntiJoin", apply };
 fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
     plan.rewrite_down(&mut |node| {
         let (join, left, right) = node.as_join().filter(|(join, ..)| join.join_type.only_filters())?;
-        let below_left = |condition| left.with_input(Plan::join(join.with_condition(condition), left.input(), right));
+        let below_left = |condition: Option<Expr>| {
+            let on = |input: &Plan| {
+                condition.as_ref().map(|c| if left.is_union() { on_input(c, left, input) } else { c.clone() })
+            };
+            left.map_children(|input| Plan::join(join.with_condition(on(input)), input, right))
+        };
         if let Some((items, _)) = left.as_project() {
             let condition = join.condition.as_ref().map(|condition| Aliases::of(items).inline(condition));
-            return left.is_deterministic().then(|| below_left(condition));
+            // Below a computed column, the join would compute it a second time.
+            let only_renames = condition.is_none() || items.iter().all(|item| item.unaliased().args().is_empty());
+            return (only_renames && left.is_deterministic() && !items.iter().any(Expr::has_correlated_subquery))
+                .then(|| below_left(condition));
         }
         // Below an aggregate the join meets more rows, which pays only if it needs no shuffle.
-        let aliases = aliases_for_passing(left)
-            .filter(|_| left.as_aggregate().is_none() || would_broadcast(node, join, context))?;
-        let available = left.input().output_set().union(right.output_set());
+        let (aliases, available) =
+            passage(left).filter(|_| left.as_aggregate().is_none() || would_broadcast(node, join, context))?;
+        let available = available.union(right.output_set());
         let can_pass = |term: &Expr| {
             (left.as_aggregate().is_none() || !term.references().is_empty())
                 && aliases.inline(term).uses_only(&available)

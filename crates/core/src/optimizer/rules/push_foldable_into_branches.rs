@@ -1,6 +1,5 @@
 //! `IF(c, 1, 2) = 1` becomes `IF(c, 1 = 1, 2 = 1)`, which folds further.
 
-use crate::functions::{CONTAINS, ENDS_WITH, LENGTH, LIKE, LOWER, STARTS_WITH, UPPER};
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Expr, Op, Plan, Tree};
 use crate::value::DataType;
@@ -34,11 +33,26 @@ fn moves_into_branches(node: &Expr) -> bool {
     match node.op() {
         Op::IsNull | Op::IsNotNull | Op::Not | Op::Negate | Op::Compare(_) | Op::Arithmetic(_) => true,
         Op::Cast => is_plain(node.data_type()),
-        Op::Call(function) => {
-            [LOWER, UPPER, LENGTH, STARTS_WITH, ENDS_WITH, CONTAINS, LIKE].contains(function)
-                || ["abs", "round", "year", "quarter", "month", "day", "dayofmonth", "datediff", "date_add", "date_sub"]
-                    .contains(&function.name)
-        }
+        Op::Call(function) => function.is(&[
+            "lower",
+            "upper",
+            "length",
+            "startswith",
+            "endswith",
+            "contains",
+            "like",
+            "abs",
+            "round",
+            "year",
+            "quarter",
+            "month",
+            "day",
+            "dayofmonth",
+            "datediff",
+            "date_add",
+            "date_sub",
+            "add_months",
+        ]),
         _ => false,
     }
 }

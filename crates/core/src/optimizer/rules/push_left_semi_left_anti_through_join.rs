@@ -8,7 +8,9 @@ pub const RULE: Rule = Rule { name: "PushLeftSemiLeftAntiThroughJoin", apply };
 fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
     plan.rewrite_down(&mut |node| {
         let (semi, below, probe) = node.as_join().filter(|(join, ..)| join.join_type.only_filters())?;
-        let (lower, ..) = below.as_join().filter(|(join, ..)| !join.join_type.only_filters())?;
+        let (lower, ..) = below
+            .as_join()
+            .filter(|(join, ..)| !join.join_type.drops_right() && join.join_type != JoinType::LeftSingle)?;
         let reads = |term: &Expr, side| term.uses_only(&below.side(side).output_set().union(probe.output_set()));
         let terms = semi.conjuncts();
         let side = match () {

@@ -21,7 +21,7 @@ pub(super) fn push(node: &Plan) -> Option<Plan> {
         return Some(rebuilt(Expr::all(staying), inputs)).filter(|rebuilt| rebuilt != node);
     };
     let (inputs, mut staying) = distribute(filter.conjuncts(), below, |side| join_type.passes_intact(side));
-    let joinable: Vec<_> = staying.extract_if(.., |term| join_type.is_inner() && term.is_deterministic()).collect();
+    let joinable: Vec<_> = staying.extract_if(.., |term| join_type.is_inner() && term.fits_in_join()).collect();
     Some(rebuilt(Expr::all(joinable.into_iter().chain(join.condition.clone())), inputs).filter(staying))
 }
 

@@ -5,7 +5,7 @@ use crate::plan::{Logical, Plan, Tree};
 
 pub const RULE: Rule = Rule { name: "PushProjectionThroughLimit", apply };
 
-fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
+fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
     plan.rewrite_down(&mut |node| {
         let (_, limit) = node.as_project().filter(|_| node.is_deterministic())?;
         let below = |local: &Plan| {
@@ -14,6 +14,9 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
         };
         match limit.op() {
             Logical::GlobalLimit(_) => below(limit.input()).map(|local| limit.with_input(local)),
+            Logical::Offset(_) if context.settings.is_v4() => {
+                Some(limit.with_input(node.with_input(limit.input().clone())))
+            }
             _ => below(limit),
         }
     })

@@ -15,8 +15,9 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
         if constants.len() < 2 || !node.data_type().is_integral() || !node.is_deterministic() {
             return None;
         }
-        let combine =
-            |operands: Vec<Expr>| operands.into_iter().reduce(|left, right| left.arithmetic(operator, &right));
+        let combine = |operands: Vec<Expr>| {
+            operands.into_iter().reduce(|left, right| left.arithmetic(operator, &right).with_mode(node.mode()))
+        };
         let constant = Expr::literal(evaluate_constant(&combine(constants)?).ok()?, node.data_type().clone());
         combine([others, vec![constant]].concat())
     })

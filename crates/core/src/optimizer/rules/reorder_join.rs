@@ -60,7 +60,7 @@ impl Chain {
             let (next, join_type) = self.inputs.remove(self.inputs.iter().position(links).unwrap_or(0));
             let both = joined.output_set().union(next.output_set());
             let condition =
-                Expr::all(self.conditions.extract_if(.., |term| term.uses_only(&both) && term.is_deterministic()));
+                Expr::all(self.conditions.extract_if(.., |term| term.uses_only(&both) && term.fits_in_join()));
             joined = Plan::join(Join::new(join_type, condition), &joined, &next);
         }
         joined.filter(self.conditions)

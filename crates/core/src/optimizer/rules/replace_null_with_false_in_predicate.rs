@@ -7,14 +7,16 @@ use crate::value::Comparison;
 pub const RULE: Rule = Rule { name: "ReplaceNullWithFalseInPredicate", apply };
 
 fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
-    plan.rewrite_down(&mut |operator| match operator.op() {
-        _ if !operator.expressions().into_iter().flat_map(Tree::nodes).any(is_trigger) => None,
-        Logical::Filter(_) | Logical::Join(_) => operator.rewrite_expressions(&mut with_false),
-        _ => operator.rewrite_expressions(&mut |root| root.rewrite_down(&mut in_conditions)),
+    plan.rewrite_down(&mut |operator| {
+        let rewritten = match operator.op() {
+            Logical::Filter(_) | Logical::Join(_) => operator.rewrite_expressions(&mut with_false),
+            _ => operator.rewrite_expressions(&mut |root| root.rewrite_down(&mut in_conditions)),
+        };
+        rewritten.filter(|_| operator.nodes().flat_map(Plan::expressions).flat_map(Tree::nodes).any(is_trigger))
     })
 }
 
-/// Spark looks only at operators that hold one of these, so elsewhere a CASE gets no `ELSE false`.
+/// Spark looks only at operators with one of these in or below them, so elsewhere a CASE gets no `ELSE false`.
 fn is_trigger(node: &Expr) -> bool {
     node.is_null_literal() || node.as_boolean().is_some() || matches!(node.op(), Op::InSet(_))
 }

@@ -1,13 +1,12 @@
 //! Of nested `upper` and `lower`, only the outer one matters.
 
-use crate::functions::{LOWER, UPPER};
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Expr, Plan, Tree};
 
 pub const RULE: Rule = Rule { name: "SimplifyCaseConversionExpressions", apply };
 
 fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
-    let converts = |expression: &Expr| expression.calls(&LOWER) || expression.calls(&UPPER);
+    let converts = |expression: &Expr| expression.calls(&["lower", "upper"]);
     plan.rewrite_all_expressions_up(|node| {
         (converts(node) && converts(&node.args()[0])).then(|| node.with_children(node.args()[0].args().to_vec()))
     })

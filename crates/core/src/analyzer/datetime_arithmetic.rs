@@ -1,0 +1,42 @@
+//! `+` and `-` on dates, timestamps and intervals.
+
+use super::coercion::negated;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::functions::{call, evaluate_constant};
+use crate::plan::Expr;
+use crate::value::DataType::{self, *};
+use crate::value::arithmetic::Arithmetic;
+use crate::value::interval::Unit;
+
+pub(super) fn applies(left: &DataType, right: &DataType) -> bool {
+    [left, right].iter().any(|operand| operand.is_datetime() || operand.is_interval())
+}
+
+pub(super) fn resolve(operator: Arithmetic, left: &Expr, right: &Expr) -> Result<Expr> {
+    let (adds, subtracts) = (operator == Arithmetic::Add, operator == Arithmetic::Subtract);
+    let signed = || if adds { right.clone() } else { negated(right) };
+    Ok(match (left.data_type(), right.data_type()) {
+        (Interval(..) | Byte | Short | Int, Date) | (Interval(..), Timestamp) if adds => {
+            resolve(operator, right, left)?
+        }
+        (Date, Byte | Short | Int) if adds || subtracts => {
+            call(if adds { "date_add" } else { "date_sub" }, vec![left.clone(), right.clone()])
+        }
+        (Date, Interval(Unit::Day, Unit::Day)) if (adds || subtracts) && right.is_foldable() => {
+            let days = evaluate_constant(&signed())?.as_integer().unwrap_or_default() / Unit::Day.length();
+            call("date_add", vec![left.clone(), Expr::int(days as i32)])
+        }
+        (Date, Interval(Unit::Year | Unit::Month, _)) if adds || subtracts => {
+            call("_add_interval", vec![left.clone(), signed()])
+        }
+        (Date | Timestamp | String, Interval(..)) if (adds || subtracts) && right.is_foldable() => {
+            let moved = call("_add_interval", vec![left.cast(&Timestamp), signed()]);
+            if *left.data_type() == String { moved.cast(&String) } else { moved }
+        }
+        (Date | String, Date) if subtracts => call("_subtract_dates", vec![left.cast(&Date), right.clone()]),
+        (Date | Timestamp, Date | Timestamp) if subtracts => {
+            call("_subtract_timestamps", vec![left.cast(&Timestamp), right.cast(&Timestamp)])
+        }
+        (a, b) => return Err(Diagnostic::not_modelled(format!("{} {} {}", a.sql(), operator.symbol(), b.sql()))),
+    })
+}

@@ -1,0 +1,66 @@
+//! `explode` and its kin, in a select list or a `LATERAL VIEW`.
+
+use super::coercion::mismatch;
+use super::scope::Scope;
+use super::{Analyzer, Resolved};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::functions;
+use crate::plan::{Generate, Logical};
+use crate::scenario::syntax::{Expression, LateralView, Name};
+use crate::value::DataType;
+
+/// The generator's name, and whether it is the `_outer` form.
+pub(super) fn generator_of(expression: &Expression) -> Option<(&'static str, bool)> {
+    let name = expression.as_call()?.name.text.to_lowercase();
+    let plain = name.trim_end_matches("_outer");
+    ["explode", "posexplode", "inline"].into_iter().find(|known| *known == plain).map(|known| (known, plain != name))
+}
+
+impl Analyzer<'_> {
+    pub(super) fn lateral_view(&self, mut input: Resolved, view: &LateralView) -> Result<Resolved> {
+        let generate = self.generate(&view.generator, &view.alias.columns, &input.scope)?;
+        let (qualifier, before) = (view.alias.name.text.clone(), input.plan.output().len());
+        let generate =
+            Generate { outer: generate.outer || view.outer, qualifier: Some(qualifier.as_str().into()), ..generate };
+        let plan = input.plan.then(Logical::Generate(generate));
+        input.scope.columns.extend(Scope::of(&plan.output()[before..], &[qualifier]).columns);
+        Ok(Resolved { plan, scope: input.scope })
+    }
+
+    pub(super) fn generate(&self, call: &Expression, names: &[Name], scope: &Scope) -> Result<Generate> {
+        let unknown = || Diagnostic::not_modelled("other generators than explode, posexplode and inline").at(call.span);
+        let (name, outer) = generator_of(call).ok_or_else(unknown)?;
+        let [argument] = &call.args[..] else {
+            return Err(Diagnostic::spark("WRONG_NUM_ARGS", format!("`{name}` takes one argument.")).at(call.span));
+        };
+        let source = self.resolver(&[scope]).resolve(argument)?;
+        let mut columns = match (name, source.data_type(), source.data_type().element()) {
+            ("inline", DataType::Array { .. }, Some(DataType::Struct(fields))) => {
+                fields.iter().map(|field| (field.name.as_str(), field.data_type.clone(), true)).collect()
+            }
+            ("explode" | "posexplode", DataType::Array { element, contains_null }, _) => {
+                vec![("col", (**element).clone(), *contains_null)]
+            }
+            ("explode" | "posexplode", DataType::Map(key, value), _) => {
+                vec![("key", (**key).clone(), false), ("value", (**value).clone(), true)]
+            }
+            (_, other, _) => return Err(mismatch(format!("`{name}` does not take {}.", other.sql())).at(argument.span)),
+        };
+        columns.splice(..0, (name == "posexplode").then_some(("pos", DataType::Int, false)));
+        if !names.is_empty() && names.len() != columns.len() {
+            let message = format!("`{name}` gives {} columns here, but has {} names.", columns.len(), names.len());
+            return Err(Diagnostic::spark("UDTF_ALIAS_NUMBER_MISMATCH", message).at(call.span));
+        }
+        let column = |(index, (default, data_type, nullable))| {
+            self.ids.attribute(names.get(index).map_or(default, |name: &Name| &name.text), data_type, nullable)
+        };
+        let columns = columns.into_iter().enumerate().map(column).collect();
+        Ok(Generate {
+            generator: functions::call(name, vec![source.clone()]),
+            columns,
+            outer,
+            dropped: vec![],
+            qualifier: None,
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! `GROUP BY`, with its positions, aliases, `ALL` and grouping sets.
+
+use super::scope::Scope;
+use super::select_list::{SelectList, require_orderable};
+use super::{Analyzer, Resolved};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::functions;
+use crate::plan::{Aliases, Expand, Expr, ExprSet, Logical, Notation, Op, Readable, Tree, WithIds};
+use crate::scenario::syntax::GroupBy;
+use crate::value::DataType;
+use itertools::Itertools;
+
+pub(super) struct Grouping {
+    pub keys: Vec<Expr>,
+    /// With grouping sets, what each key was written as. The keys are then columns of an `Expand`, and the
+    /// last one tells which set a row belongs to.
+    written: Option<Vec<Expr>>,
+}
+
+impl Analyzer<'_> {
+    /// Puts an `Expand` on top of `input` if there are grouping sets.
+    pub(super) fn grouping(&self, clause: &GroupBy, list: &SelectList, input: &mut Resolved) -> Result<Grouping> {
+        let keys = self.grouping_keys(clause, list, &input.scope)?;
+        let Some(sets) = &clause.sets else { return Ok(Grouping { keys, written: None }) };
+        let written = ExprSet::distinct(keys.iter().cloned());
+        let name =
+            |key: &Expr| key.as_column().map_or_else(|| WithIds.expression(key), |column| column.name.to_string());
+        let copies: Vec<_> = written.iter().map(|key| key.alias(&name(key), self.ids.fresh())).collect();
+        let mut added: Vec<_> =
+            written.iter().map(|key| self.ids.attribute(&name(key), key.data_type().clone(), true)).collect();
+        added.push(self.ids.attribute("spark_grouping_id", DataType::Long, false));
+        let passed = Expr::columns(input.plan.output());
+        let projection = |set: &Vec<usize>| {
+            let is_in_set = |key: &Expr| set.iter().any(|position| keys[*position].means(key));
+            let values = copies
+                .iter()
+                .map(|copy| if is_in_set(copy.unaliased()) { copy.to_column() } else { Expr::null(copy.data_type()) });
+            let left_out = written.iter().fold(0, |mask, key| mask << 1 | i64::from(!is_in_set(key)));
+            passed.iter().cloned().chain(values).chain([Expr::long(left_out)]).collect_vec()
+        };
+        let projections = sets.iter().map(projection).collect_vec();
+        if !projections.iter().map(|projection| projection[projection.len() - 1].fingerprint()).all_unique() {
+            return Err(Diagnostic::not_modelled("a grouping set that is listed twice"));
+        }
+        let expand = Expand { projections, columns: [input.plan.output(), &added].concat().into() };
+        input.plan = input.plan.project([passed, copies].concat()).then(Logical::Expand(expand));
+        Ok(Grouping { keys: Expr::columns(&added), written: Some(written) })
+    }
+
+    fn grouping_keys(&self, clause: &GroupBy, list: &SelectList, input: &Scope) -> Result<Vec<Expr>> {
+        let aliases = Aliases::of(&list.items);
+        if let [only] = &clause.keys[..]
+            && only.is_word("all")
+            && self.resolver(&[input]).resolve(only).is_err()
+        {
+            let plain = list.items.iter().filter(|item| !item.has_aggregate() && !item.has_window());
+            return Ok(plain.map(|item| aliases.inline(item.unaliased())).collect());
+        }
+        let key = |written| {
+            let key = match list.by_position(written, "GROUP_BY_POS_OUT_OF_RANGE")? {
+                Some(item) => item.unaliased().clone(),
+                None => self.resolver(&[input, &list.listed]).with_aggregates(input).resolve(written)?,
+            };
+            let key = aliases.inline(&key);
+            if key.has_aggregate() || key.has_window() {
+                return Err(Diagnostic::spark("GROUP_BY_AGGREGATE", "An aggregate cannot be a key of GROUP BY.")
+                    .at(written.span));
+            }
+            require_orderable(std::slice::from_ref(&key), written.span).map(|()| key)
+        };
+        clause.keys.iter().map(key).collect()
+    }
+}
+
+impl Grouping {
+    /// With grouping sets, points keys outside aggregates at the expanded columns, and works out `grouping(…)`.
+    pub fn apply(&self, expression: &Expr) -> Result<Expr> {
+        let misplaced = |class| Diagnostic::spark(class, "`grouping` takes a key of ROLLUP, CUBE or GROUPING SETS.");
+        let Some(written) = &self.written else {
+            let is_misplaced = expression.nodes().any(|node| node.calls(&["grouping", "grouping_id"]));
+            return if is_misplaced {
+                Err(misplaced("UNSUPPORTED_GROUPING_EXPRESSION"))
+            } else {
+                Ok(expression.clone())
+            };
+        };
+        let (position, set_id) =
+            (|key: &Expr| written.iter().position(|other| other.means(key)), &self.keys[written.len()]);
+        let each_argument = |node: &Expr| {
+            Ok::<_, Diagnostic>(node.with_children(node.args().iter().map(|arg| self.apply(arg)).try_collect()?))
+        };
+        match expression.parts() {
+            _ if let Some(index) = position(expression) => Ok(self.keys[index].clone()),
+            _ if expression.calls(&["grouping_id"]) => Ok(set_id.clone()),
+            (_, [key]) if expression.calls(&["grouping"]) => {
+                let bit = written.len() - 1 - position(key).ok_or_else(|| misplaced("GROUPING_COLUMN_MISMATCH"))?;
+                let shifted = functions::call("shiftright", vec![set_id.clone(), Expr::int(bit as i32)]);
+                Ok(functions::call("_bit_and", vec![shifted, Expr::long(1)]).cast(&DataType::Byte))
+            }
+            (Op::Aggregate(_), _) => Ok(expression.clone()),
+            (Op::Window(_), [function, keys @ ..]) => {
+                let parts = std::iter::once(each_argument(function)).chain(keys.iter().map(|key| self.apply(key)));
+                Ok(expression.with_children(parts.try_collect()?))
+            }
+            _ => each_argument(expression),
+        }
+    }
+
+    /// Refuses a column that is outside every aggregate and every key. `aliases` are earlier items of the list.
+    pub fn check(&self, expression: &Expr, aliases: &Aliases) -> Result<()> {
+        match expression.parts() {
+            _ if self.keys.iter().any(|key| key.fingerprint() == expression.fingerprint()) => Ok(()),
+            (Op::Aggregate(_), _) => Ok(()),
+            (Op::Column(column), _) if aliases.get(column.id).is_none() => {
+                let class = if self.keys.is_empty() { "MISSING_GROUP_BY" } else { "MISSING_AGGREGATION" };
+                Err(Diagnostic::spark(
+                    class,
+                    format!("`{}` is neither in GROUP BY nor inside an aggregate.", Readable.expression(expression)),
+                ))
+            }
+            (Op::Window(_), [function, keys @ ..]) => {
+                function.args().iter().chain(keys).try_for_each(|part| self.check(part, aliases))
+            }
+            (_, args) => args.iter().try_for_each(|arg| self.check(arg, aliases)),
+        }
+    }
+}

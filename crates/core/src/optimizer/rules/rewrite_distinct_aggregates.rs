@@ -1,0 +1,132 @@
+//! With `DISTINCT` on different columns, repeats each row once for each of them and aggregates twice.
+
+use crate::functions;
+use crate::optimizer::{Context, Rule};
+use crate::plan::{AggregateCall, Attribute, Expand, Expr, ExprSet, Logical, Op, Plan, Tree, sql_text};
+use crate::value::{Comparison, DataType};
+use itertools::Itertools;
+
+pub const RULE: Rule = Rule { name: "RewriteDistinctAggregates", apply };
+
+fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
+    plan.rewrite_up(&mut |node| {
+        let (aggregate, input) = node.as_aggregate()?;
+        let (distinct, plain): (Vec<_>, Vec<_>) = ExprSet::distinct(aggregate.calls().cloned())
+            .into_iter()
+            .partition(|call| call.as_aggregate().is_some_and(|c| c.distinct));
+        let set_key = |call: &Expr| varying(call).iter().map(Expr::fingerprint).sorted().collect_vec();
+        let sets = distinct.iter().unique_by(|call| set_key(call)).map(varying).collect_vec();
+        if sets.len() < 2 && distinct.iter().all(|call| call.aggregate_arguments().1.is_none()) {
+            return None;
+        }
+        let ids = context.ids;
+        let column_for =
+            |value: &Expr| Expr::column(&ids.attribute(&sql_text(value, true), value.data_type().clone(), true));
+        let carried = |values: Vec<Expr>| {
+            ExprSet::distinct(values).into_iter().map(|value| (column_for(&value), value)).collect_vec()
+        };
+        let keys = aggregate
+            .groups
+            .iter()
+            .map(|key| (if key.as_column().is_some() { key.clone() } else { column_for(key) }, key.clone()))
+            .collect_vec();
+        let deduplicated = carried(sets.concat());
+        let filters = carried(distinct.iter().filter_map(|call| call.aggregate_arguments().1.cloned()).collect());
+        let filter_columns = |call: &Expr| {
+            call.aggregate_arguments()
+                .1
+                .iter()
+                .flat_map(|filter| filter.nodes())
+                .filter(|e| e.as_column().is_some())
+                .cloned()
+                .collect_vec()
+        };
+        let regular = carried(plain.iter().flat_map(varying).chain(plain.iter().flat_map(filter_columns)).collect());
+        let set_id = Expr::column(&ids.attribute("gid", DataType::Int, false));
+
+        // Row 0 carries what the plain calls read, and row n the arguments of the nth set.
+        let projection = |number: usize| {
+            let or_null = |keep: bool, value: &Expr| if keep { value.clone() } else { Expr::null(value.data_type()) };
+            let in_set = |value: &Expr| number > 0 && value.is_among(&sets[number - 1]);
+            let filters_set = |value: &Expr| {
+                distinct.iter().any(|call| {
+                    call.aggregate_arguments().1.is_some_and(|f| f.means(value)) && varying(call).iter().all(in_set)
+                })
+            };
+            (keys
+                .iter()
+                .map(|(_, key)| key.clone())
+                .chain(deduplicated.iter().map(|(_, value)| or_null(in_set(value), value))))
+            .chain([Expr::int(number as i32)])
+            .chain(filters.iter().map(|(_, value)| or_null(filters_set(value), value)))
+            .chain(regular.iter().map(|(_, value)| or_null(number == 0, value)))
+            .collect_vec()
+        };
+        let columns_of = |pairs: &[(Expr, Expr)]| pairs.iter().map(|(column, _)| column.clone()).collect_vec();
+        let first_keys = [columns_of(&keys), columns_of(&deduplicated), vec![set_id.clone()]].concat();
+        let columns: Vec<Attribute> = [first_keys.clone(), columns_of(&filters), columns_of(&regular)]
+            .concat()
+            .iter()
+            .map(Expr::to_attribute)
+            .collect();
+        let expand = Expand {
+            projections: (usize::from(plain.is_empty())..=sets.len()).map(projection).collect(),
+            columns: columns.into(),
+        };
+
+        let reading = |pairs: &[(Expr, Expr)], e: &Expr| {
+            e.transform_down(|node| pairs.iter().find(|(_, value)| value.means(node)).map(|(column, _)| column.clone()))
+        };
+        let passed = filters
+            .iter()
+            .map(|(column, _)| functions::aggregate("max", vec![column.clone()], ids.fresh()))
+            .map(|max| max.alias(&sql_text(&max, true), ids.fresh()))
+            .collect_vec();
+        let partial =
+            plain.iter().map(|call| reading(&regular, call).alias(&sql_text(call, true), ids.fresh())).collect_vec();
+        let in_row = |number: usize| set_id.compare(Comparison::Equal, &Expr::int(number as i32));
+        let finish = |call: &Expr| {
+            if let Some(index) = plain.iter().position(|other| other.means(call)) {
+                let first =
+                    functions::aggregate("first", vec![partial[index].to_column(), Expr::boolean(true)], ids.fresh());
+                let first = filtered(&first, first.args().to_vec(), in_row(0))?;
+                return Some(if call.calls(&["count", "approx_count_distinct"]) {
+                    Expr::coalesce(&first, &Expr::long(0))
+                } else {
+                    first
+                });
+            }
+            call.as_aggregate()?;
+            let (arguments, filter) = call.aggregate_arguments();
+            let number = 1 + sets.iter().position(|set| {
+                set.len() == varying(call).len() && varying(call).iter().all(|value| value.is_among(set))
+            })?;
+            let own = filter
+                .and_then(|filter| filters.iter().position(|(_, value)| value.means(filter)))
+                .map(|index| passed[index].to_column());
+            filtered(
+                call,
+                arguments.iter().map(|argument| reading(&deduplicated, argument)).collect(),
+                Expr::all([in_row(number)].into_iter().chain(own))?,
+            )
+        };
+        let results = aggregate.results.iter().map(|result| rewrite_outermost(result, &finish)).collect();
+        let first = input
+            .then(Logical::Expand(expand))
+            .aggregate(first_keys.clone(), [first_keys, passed.clone(), partial.clone()].concat());
+        Some(first.aggregate(columns_of(&keys), results))
+    })
+}
+
+fn varying(call: &Expr) -> Vec<Expr> {
+    ExprSet::distinct(call.aggregate_arguments().0.iter().filter(|argument| !argument.is_foldable()).cloned())
+}
+
+fn filtered(call: &Expr, arguments: Vec<Expr>, condition: Expr) -> Option<Expr> {
+    let op = Op::Aggregate(AggregateCall { distinct: false, filtered: true, ..call.as_aggregate()? });
+    Some(Expr::new(op, [arguments, vec![condition]].concat(), call.data_type().clone()))
+}
+
+fn rewrite_outermost(expression: &Expr, rewrite: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
+    rewrite(expression).unwrap_or_else(|| expression.map_children(|arg| rewrite_outermost(arg, rewrite)))
+}

@@ -1,0 +1,177 @@
+//! The operators of a physical plan.
+
+use super::decision::Decision;
+use super::{
+    Attribute, EquiKeys, Expand, Expr, Generate, GroupLimit, JoinType, Partitioning, PhysicalPlan, PythonEval, Range,
+    Side, SortOrder, Table, Window,
+};
+use crate::value::{DataType, Value};
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum Physical {
+    FileScan(FileScan),
+    LocalTableScan {
+        columns: Rc<[Attribute]>,
+        rows: Rc<[Vec<Value>]>,
+    },
+    /// With its number of slices settled.
+    Range(Range, usize),
+    OneRow,
+    ColumnarToRow,
+    Project(Vec<Expr>),
+    Filter(Expr),
+    Join(JoinExec),
+    Aggregate(AggregateExec),
+    Expand(Expand),
+    Generate(Generate),
+    Window(Window),
+    /// The flag tells the final step, after the shuffle, from the partial one before it.
+    WindowGroupLimit(GroupLimit, bool),
+    PythonEval(PythonEval),
+    /// Spark 4 merges inputs that are partitioned alike, partition by partition.
+    Union {
+        may_align: bool,
+    },
+    Sort {
+        orders: Vec<SortOrder>,
+        global: bool,
+    },
+    Exchange {
+        partitioning: Partitioning,
+        origin: ShuffleOrigin,
+    },
+    /// With the keys of the hash table, or none for a nested loop.
+    BroadcastExchange {
+        keys: Vec<Expr>,
+        null_aware: bool,
+    },
+    ReusedExchange {
+        columns: Rc<[Attribute]>,
+        exchange: PhysicalPlan,
+    },
+    Coalesce(usize),
+    LocalLimit(u64),
+    /// Here and below, `limit` counts the rows that `offset` then skips.
+    GlobalLimit {
+        limit: u64,
+        offset: u64,
+    },
+    CollectLimit {
+        limit: u64,
+        offset: u64,
+    },
+    TakeOrdered {
+        limit: u64,
+        offset: u64,
+        orders: Vec<SortOrder>,
+        items: Vec<Expr>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct FileScan {
+    pub table: Rc<Table>,
+    pub columns: Rc<[Attribute]>,
+    pub data_filters: Vec<Expr>,
+    pub partition_filters: Vec<Expr>,
+    /// The positions of the partitions to read, if any were pruned.
+    pub partitions: Option<Rc<[usize]>>,
+    /// Whether it reads columnar batches.
+    pub batched: bool,
+    pub buckets: Option<BucketUse>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BucketUse {
+    /// One partition for each bucket, or fewer if they are coalesced. Filters can leave only `selected` to read.
+    Used {
+        keys: Vec<Expr>,
+        partitions: usize,
+        selected: usize,
+    },
+    ColumnsNotRead,
+    DisabledByPlanner,
+    DisabledBySetting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ShuffleOrigin {
+    EnsureRequirements,
+    RepartitionByNumber,
+    RepartitionByColumn,
+    Rebalance,
+    RebalanceByColumn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum JoinStrategy {
+    BroadcastHash,
+    ShuffledHash,
+    SortMerge,
+    BroadcastNestedLoop,
+    CartesianProduct,
+}
+
+#[derive(Clone, Debug)]
+pub struct JoinExec {
+    pub strategy: JoinStrategy,
+    pub join_type: JoinType,
+    /// The column that an existence join adds.
+    pub exists: Option<Attribute>,
+    /// `NOT IN`: a null key on either side makes the answer unknown, and so drops the row.
+    pub null_aware: bool,
+    pub build: Option<Side>,
+    /// A nested loop has no keys: its whole condition is the residual.
+    pub condition: EquiKeys,
+    pub decision: Rc<Decision>,
+}
+
+impl JoinExec {
+    /// The side whose partitions drive the tasks.
+    pub fn streamed(&self) -> Side {
+        let unbuilt = if self.join_type == JoinType::RightOuter { Side::Right } else { Side::Left };
+        self.build.map_or(unbuilt, Side::other)
+    }
+
+    pub fn shuffles(&self) -> bool {
+        matches!(self.strategy, JoinStrategy::SortMerge | JoinStrategy::ShuffledHash)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AggregateKind {
+    Hash,
+    ObjectHash,
+    Sort,
+}
+
+#[derive(Clone, Debug)]
+pub struct AggregateExec {
+    pub kind: AggregateKind,
+    /// The keys by which its input must be clustered. `None` for a step that takes rows as they come.
+    pub clustering: Option<Vec<Expr>>,
+    pub groups: Vec<Expr>,
+    pub calls: Vec<Expr>,
+    /// For each call, the columns that carry its state from step to step.
+    pub buffers: Vec<Vec<Attribute>>,
+    /// What the calls produce, in order: buffers, or one result each in the final step.
+    pub produced: Vec<Attribute>,
+    pub results: Vec<Expr>,
+    /// What Spark lists as "Aggregate Attributes".
+    pub listed: Vec<Attribute>,
+}
+
+impl AggregateKind {
+    /// A hash table needs buffers of fixed width. `buf` is Spark's name for one that is a JVM object.
+    pub fn for_buffers(buffers: impl Iterator<Item = (String, DataType)>) -> Self {
+        let kind = |(name, data_type): (String, DataType)| match data_type {
+            _ if name == "buf" => Self::ObjectHash,
+            DataType::String | DataType::Binary => Self::Sort,
+            _ if data_type.is_nested() => Self::Sort,
+            _ => Self::Hash,
+        };
+        let kinds: Vec<_> = buffers.map(kind).collect();
+        [Self::ObjectHash, Self::Sort].into_iter().find(|kind| kinds.contains(kind)).unwrap_or(Self::Hash)
+    }
+}

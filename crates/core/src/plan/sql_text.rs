@@ -1,0 +1,80 @@
+//! Expressions as SQL, which is how Spark names the columns that it makes for them.
+
+use super::{Expr, Op};
+use crate::value::arithmetic::Arithmetic;
+use crate::value::{DataType, Value, to_text};
+use itertools::Itertools;
+
+/// `exact` keeps qualifiers, quotes and type suffixes. Without it, this is the name of an unaliased column.
+pub fn sql_text(expression: &Expr, exact: bool) -> String {
+    let args = expression.args().iter().map(|arg| sql_text(arg, exact)).collect_vec();
+    let data_type = expression.data_type();
+    match expression.op() {
+        Op::Literal(value) | Op::PackedArray(value) => literal(value, data_type, exact),
+        Op::Column(column) => column.qualifier.0.iter().filter(|_| exact).chain([&column.name]).join("."),
+        Op::Cast if exact => format!("CAST({} AS {})", args[0], data_type.sql()),
+        Op::Cast | Op::Alias { .. } => args[0].clone(),
+        Op::Arithmetic(Arithmetic::Pmod) => format!("pmod({})", args.join(", ")),
+        Op::Coalesce => format!("coalesce({})", args.join(", ")),
+        Op::Call(function) if function.printed.starts_with('$') => {
+            args.join(function.printed.trim_matches(['$', '1', '2']))
+        }
+        Op::Call(function) => format!("{}({})", function.name.trim_start_matches('_'), args.join(", ")),
+        Op::PythonUdf { name, .. } => format!("{name}({})", args.join(", ")),
+        Op::Aggregate(call) => {
+            format!("{}({}{})", call.function.name, if call.distinct { "DISTINCT " } else { "" }, args.join(", "))
+        }
+        Op::StructField(index) => match expression.args()[0].data_type() {
+            DataType::Struct(fields) => format!("{}.{}", args[0], fields[*index].name),
+            _ => args[0].clone(),
+        },
+        Op::InSet(set) => {
+            let items = set.iter().map(|item| literal(item, expression.args()[0].data_type(), exact)).sorted();
+            Op::In.as_sql(&args.into_iter().chain(items).collect_vec())
+        }
+        Op::Subquery(_) => format!("scalarsubquery({})", args.join(", ")),
+        op => op.as_sql(&args),
+    }
+}
+
+fn literal(value: &Value, data_type: &DataType, exact: bool) -> String {
+    let text = to_text(value, data_type);
+    match data_type {
+        _ if value.is_null() && exact && *data_type != DataType::Null => format!("CAST(NULL AS {})", data_type.sql()),
+        _ if value.is_null() => "NULL".to_owned(),
+        DataType::Date | DataType::Timestamp => format!("{} '{text}'", data_type.sql()),
+        _ if !exact => text,
+        DataType::String => format!("'{text}'"),
+        DataType::Byte => text + "Y",
+        DataType::Short => text + "S",
+        DataType::Long => text + "L",
+        DataType::Double => text + "D",
+        DataType::Decimal(..) => text + "BD",
+        _ => text,
+    }
+}
+
+impl Op {
+    /// An operator in SQL, given its operands' text.
+    pub fn as_sql(&self, args: &[String]) -> String {
+        let infix = |symbol: &str| format!("({})", args.join(&format!(" {symbol} ")));
+        let branch = |pair: &[String]| match pair {
+            [condition, result] => format!("WHEN {condition} THEN {result}"),
+            otherwise => format!("ELSE {}", otherwise[0]),
+        };
+        match self {
+            Op::And => infix("AND"),
+            Op::Or => infix("OR"),
+            Op::Compare(comparison) => infix(comparison.symbol()),
+            Op::Arithmetic(operator) => infix(operator.symbol()),
+            Op::Not => format!("(NOT {})", args[0]),
+            Op::Negate => format!("(- {})", args[0]),
+            Op::IsNull => format!("({} IS NULL)", args[0]),
+            Op::IsNotNull => format!("({} IS NOT NULL)", args[0]),
+            Op::In => format!("({} IN ({}))", args[0], args[1..].join(", ")),
+            Op::If => format!("(IF({}))", args.join(", ")),
+            Op::CaseWhen => format!("CASE {} END", args.chunks(2).map(branch).join(" ")),
+            _ => args.join(" OVER "),
+        }
+    }
+}

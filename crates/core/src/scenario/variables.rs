@@ -1,0 +1,51 @@
+//! `${name}` in a script stands for what an earlier `SET name = …` gave it.
+
+use super::source::Source;
+use crate::diagnostic::{Diagnostic, Remedy, Result, Span};
+
+/// How places in the substituted text map back to the script.
+#[derive(Clone, Debug, Default)]
+pub struct Substitutions(Vec<(Span, Span)>);
+
+impl Substitutions {
+    pub fn locate(&self, error: Diagnostic) -> Diagnostic {
+        error.relocated(|offset| match self.0.iter().rfind(|(new, _)| new.start <= offset) {
+            Some((new, old)) if offset < new.end => old.start,
+            Some((new, old)) => old.end + offset - new.end,
+            None => offset,
+        })
+    }
+}
+
+/// The script with its variables replaced, or `None` if it has none.
+pub(super) fn substitute(script: &str) -> Result<Option<(String, Substitutions)>> {
+    if !script.contains("${") {
+        return Ok(None);
+    }
+    let source = Source::new(script);
+    let assignments = source.statements().0.into_iter().filter_map(|mut statement| statement.assignment());
+    let defined: Vec<_> = assignments.filter_map(|(name, value)| Some((name.ok()?, source.text_at(value)))).collect();
+    let (mut text, mut places, mut copied) = (String::new(), vec![], 0);
+    for (start, _) in script.match_indices("${") {
+        let is_in_comment = script[..start].rsplit('\n').next().is_some_and(|line| line.contains("--"));
+        let Some(length) = script[start..].find('}').filter(|_| !is_in_comment && start >= copied) else { continue };
+        let (old, name) = (Span { start, end: start + length + 1 }, bare(&script[start + 2..start + length]));
+        let (_, value) =
+            defined.iter().rfind(|(key, _)| bare(&key.text) == name && key.span.start < start).ok_or_else(|| {
+                Diagnostic::new(format!("The variable `{name}` has no value."))
+                    .with_help(format!("Add `SET {name} = …;` before it."))
+                    .with_remedy(Remedy::SetVariable { name: name.to_owned() })
+                    .at(old)
+            })?;
+        text.push_str(&script[copied..start]);
+        places.push((Span { start: text.len(), end: text.len() + value.len() }, old));
+        text.push_str(value);
+        copied = old.end;
+    }
+    Ok(Some((text + &script[copied..], Substitutions(places))))
+}
+
+/// Without a prefix such as `hivevar:`.
+fn bare(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}

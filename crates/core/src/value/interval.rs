@@ -1,0 +1,57 @@
+//! Spark's ANSI intervals: a number of months, or of microseconds.
+
+use super::datetime::{MICROS_PER_DAY, MICROS_PER_SECOND};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Unit {
+    Year,
+    Month,
+    Day,
+    Hour,
+    Minute,
+    Second,
+}
+
+impl Unit {
+    const ALL: [Unit; 6] = [Self::Year, Self::Month, Self::Day, Self::Hour, Self::Minute, Self::Second];
+
+    /// The unit that a word such as `days` counts in, and how many of it the word means.
+    pub fn parse(word: &str) -> Option<(Unit, i64)> {
+        let word = word.to_uppercase();
+        let singular = word.strip_suffix('S').unwrap_or(&word);
+        let exact = Self::ALL.into_iter().find(|unit| unit.name() == singular).map(|unit| (unit, 1));
+        exact.or((singular == "WEEK").then_some((Self::Day, 7)))
+    }
+
+    pub fn counts_months(self) -> bool {
+        self <= Self::Month
+    }
+
+    /// In months or in microseconds.
+    pub fn length(self) -> i64 {
+        [12, 1, MICROS_PER_DAY, 3600 * MICROS_PER_SECOND, 60 * MICROS_PER_SECOND, MICROS_PER_SECOND][self as usize]
+    }
+
+    fn name(self) -> String {
+        format!("{self:?}").to_uppercase()
+    }
+
+    /// `DAY`, or `DAY TO SECOND`.
+    pub fn span(from: Unit, to: Unit) -> String {
+        if from == to { from.name() } else { format!("{} TO {}", from.name(), to.name()) }
+    }
+}
+
+pub fn to_text(amount: i64, from: Unit, to: Unit) -> String {
+    let (mut rest, mut text) = (amount.unsigned_abs(), String::from(if amount < 0 { "-" } else { "" }));
+    for unit in &Unit::ALL[from as usize..=to as usize] {
+        let separator = if *unit == from { "" } else { ["", "-", "", " ", ":", ":"][*unit as usize] };
+        let width = if *unit > Unit::Day { 2 } else { 1 };
+        text += &format!("{separator}{:0width$}", rest / unit.length() as u64);
+        rest %= unit.length() as u64;
+    }
+    if to == Unit::Second && rest > 0 {
+        text += format!(".{rest:06}").trim_end_matches('0');
+    }
+    format!("INTERVAL '{text}' {}", Unit::span(from, to))
+}
