@@ -5,8 +5,8 @@ use super::expression::Resolver;
 use crate::diagnostic::{Diagnostic, Remedy, Result};
 use crate::functions;
 use crate::plan::{AggregateCall, AggregateMode, Cosmetic, Expr, Function, Op, Parameter, Role};
-use crate::scenario::parse_expansion;
 use crate::scenario::syntax::{Call, Expression};
+use crate::scenario::{parse_expansion, parse_schema};
 use crate::value::arithmetic::Arithmetic;
 use crate::value::{Comparison, DataType, EvalMode, Value};
 use itertools::Itertools;
@@ -25,11 +25,29 @@ const SPECIAL_FORMS: &[(&str, Option<usize>, Build)] = &[
     ("typeof", Some(1), |_, args| Ok(Expr::string(&args[0].data_type().to_string()))),
     ("current_timestamp", Some(0), |r, _| Ok(Expr::literal(r.analyzer.shared.now.into(), DataType::Timestamp))),
     ("date_part", Some(2), date_part),
+    ("_shared", Some(1), |r, args| Ok(shared(r, &args[0]))),
     ("nullif", Some(2), |r, args| {
-        let equal = r.analyzer.coercion.comparison(Comparison::Equal, &args[0], &args[1])?;
-        Ok(Expr::if_else(&equal, &Expr::null(args[0].data_type()), &args[0]))
+        let value = shared(r, &args[0]);
+        let equal = r.analyzer.coercion.comparison(Comparison::Equal, &value, &args[1])?;
+        Ok(Expr::if_else(&equal, &Expr::null(value.data_type()), &value))
     }),
+    ("from_json", Some(2), from_json),
 ];
+
+/// Marks a value that is read twice, for RewriteWithExpression.
+fn shared(resolver: &Resolver, value: &Expr) -> Expr {
+    let is_plain = value.is_cheap() || value.has_window() || !resolver.analyzer.session.settings.is_v4();
+    if is_plain { value.clone() } else { functions::call("_shared", vec![value.clone()]) }
+}
+
+fn from_json(resolver: &Resolver, args: Vec<Expr>) -> Result<Expr> {
+    let schema = args[1]
+        .as_literal()
+        .and_then(Value::as_text)
+        .ok_or_else(|| Diagnostic::not_modelled("a schema that is no plain string"))?;
+    let parse = resolver.builtin("_from_json", args[..1].to_vec(), &[])?;
+    Ok(Expr::new(parse.op().clone(), parse.args().to_vec(), parse_schema(schema)?))
+}
 
 fn attempt(resolver: &Resolver, operator: Arithmetic, args: Vec<Expr>) -> Result<Expr> {
     match resolver.operator(&Op::Arithmetic(operator), args)? {
@@ -53,7 +71,9 @@ fn date_part(resolver: &Resolver, args: Vec<Expr>) -> Result<Expr> {
 
 /// Every function that a query can call.
 pub fn function_names() -> Vec<&'static str> {
-    functions::callable_names().chain(SPECIAL_FORMS.iter().map(|(name, ..)| *name)).collect()
+    functions::callable_names()
+        .chain(SPECIAL_FORMS.iter().map(|(name, ..)| *name).filter(|name| !name.starts_with('_')))
+        .collect()
 }
 
 impl Resolver<'_> {
@@ -186,7 +206,15 @@ impl Resolver<'_> {
                     arg.cast(member)
                 }
                 (Parameter::Typed(wanted), _) if coercion::casts_implicitly(given, wanted) => arg.cast(wanted),
-                (Parameter::Typed(_) | Parameter::Array | Parameter::Map, _) if !function.is(&["concat_ws"]) => {
+                (_, DataType::Array { element, .. })
+                    if function.is(&["concat_ws"]) && **element == DataType::String =>
+                {
+                    arg.clone()
+                }
+                (Parameter::Lambda, _) if arg.calls(&["_lambda"]) => arg.clone(),
+                (Parameter::Typed(_) | Parameter::Array | Parameter::Map | Parameter::Lambda, _)
+                    if !function.is(&["concat_ws"]) =>
+                {
                     return Err(mismatch(format!(
                         "`{}` does not take {} here.",
                         function.name.trim_start_matches('_'),

@@ -4,7 +4,7 @@ use super::Analyzer;
 use super::coercion::{self, mismatch};
 use super::scope::Scope;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::{Expr, Op};
+use crate::plan::{Attribute, Expr, Op};
 use crate::scenario::syntax::{Expression, Kind, Name, Over};
 use crate::value::{DataType, EvalMode, can_cast};
 use itertools::Itertools;
@@ -65,6 +65,10 @@ impl<'a> Resolver<'a> {
                 Ok(if cast == value { cast } else { cast.with_mode(EvalMode::Try) })
             }),
             Kind::Call(call) => self.call(call, written),
+            Kind::Lambda(_) => Err(Diagnostic::spark(
+                "INVALID_LAMBDA_FUNCTION_CALL",
+                "A lambda function follows an array, as in `filter(items, x -> x > 0)`.",
+            )),
             Kind::Subquery(form, query) => self.arguments(written).and_then(|values| {
                 self.analyzer.subquery(*form, query, values, self.scopes.first().copied().unwrap_or(&Scope::default()))
             }),
@@ -74,7 +78,35 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn arguments(&self, written: &Expression) -> Result<Vec<Expr>> {
-        written.args.iter().map(|argument| self.node(argument)).collect()
+        let mut args: Vec<Expr> = vec![];
+        for argument in &written.args {
+            args.push(match (&argument.kind, args.first().map(Expr::data_type)) {
+                (Kind::Lambda(names), Some(DataType::Array { element, .. })) if names.len() <= 2 => {
+                    self.lambda(names, &argument.args[0], element)?
+                }
+                _ => self.node(argument)?,
+            });
+        }
+        Ok(args)
+    }
+
+    /// Its parameters are an element of the array, and perhaps that element's index.
+    fn lambda(&self, names: &[Name], body: &Expression, element: &DataType) -> Result<Expr> {
+        let types = [(element.clone(), true), (DataType::Int, false)];
+        let variables = names
+            .iter()
+            .zip(types)
+            .map(|(name, (data_type, nullable))| self.analyzer.ids.attribute(&name.text, data_type, nullable))
+            .collect_vec();
+        let own = Scope::of(&variables, &[]);
+        let scopes = [&[&own], self.scopes].concat();
+        let bound = |column: &Attribute| {
+            variables
+                .contains(column)
+                .then(|| Expr::new(Op::LambdaVariable(column.clone()), vec![], column.data_type.clone()))
+        };
+        let body = Resolver { scopes: &scopes, ..*self }.node(body)?.substitute(bound);
+        Ok(crate::functions::call("_lambda", std::iter::once(body).chain(variables.iter().filter_map(bound)).collect()))
     }
 
     /// The longest start of the name that is a column. The rest are its fields.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 pub(super) fn column_name(written: &Expression, resolved: &Expr) -> String {
     match (&written.kind, &written.args[..]) {
         (Kind::Cast(_), [column @ Expression { kind: Kind::Column(_), .. }]) => spelled(column),
-        (Kind::Field(name), _) => name.text.clone(),
+
         _ if is_as_resolved(written, resolved) => sql_text(resolved, false),
         _ => spelled(written),
     }
@@ -19,7 +19,7 @@ fn is_as_resolved(written: &Expression, resolved: &Expr) -> bool {
     let is_kept = match &written.kind {
         Kind::Call(call) if call.is_written => {
             let name = call.name.text.to_lowercase();
-            resolved.contains(|op| matches!(op, Op::Call(function) if function.name == name))
+            resolved.contains(|op| matches!(op, Op::Call(function) if function.name.trim_start_matches('_') == name))
         }
         Kind::Cast(_) | Kind::TryCast(_) | Kind::Subquery(..) => false,
         Kind::Column(_) => !resolved.contains(|op| matches!(op, Op::StructField(_))),
@@ -38,7 +38,9 @@ fn spelled(expression: &Expression) -> String {
         Kind::TryCast(data_type) => format!("TRY_CAST({} AS {})", args[0], data_type.sql()),
         Kind::Operator(op) => op.as_sql(&args),
         Kind::Subquery(..) => "scalarsubquery()".to_owned(),
+        Kind::Lambda(_) => format!("lambdafunction({}, namedlambdavariable())", args[0]),
         Kind::Call(call) => match call.name.text.to_lowercase().as_str() {
+            "_shared" => args[0].clone(),
             "if" => Op::If.as_sql(&args),
             "isnull" => Op::IsNull.as_sql(&args),
             "isnotnull" => Op::IsNotNull.as_sql(&args),

@@ -17,6 +17,7 @@ impl Analyzer<'_> {
         let (plan, qualifier) = match relation {
             Relation::Table(name) => self.named(name)?,
             Relation::Derived(query) | Relation::Lateral(query) => (self.query(query)?.plan, vec![]),
+            Relation::Pivot(pivot) => (self.pivot(pivot)?, vec![]),
             Relation::Range(arguments, span) => (self.range(arguments, *span)?, vec![]),
             // An alias hides what is under it from the hints of this SELECT.
             Relation::Aliased(inner, alias) => {

@@ -15,6 +15,7 @@ pub fn evaluate(expression: &Expr, row: &dyn Fn(&Attribute) -> Value) -> Result<
         Op::Literal(value) | Op::PackedArray(value) => value.clone(),
         Op::Column(attribute) => row(attribute),
         Op::Alias { .. } => arg(0)?,
+        Op::LambdaVariable(_) => return Err(Diagnostic::not_modelled("runs of lambda functions")),
         Op::Cast => {
             let (value, from, to) = (arg(0)?, args[0].data_type(), expression.data_type());
             expression.mode().settle(cast(&value, from, to)?, |result| check_cast(&value, from, to, result))?

@@ -17,7 +17,15 @@ pub(super) fn kernel(name: &str) -> Option<Kernel> {
         "concat_ws" => |a| {
             Ok(a.values[0]
                 .as_text()
-                .map(|glue| Value::text(&a.values[1..].iter().filter_map(Value::as_text).join(glue)))
+                .map(|glue| {
+                    Value::text(
+                        &a.values[1..]
+                            .iter()
+                            .flat_map(|value| std::iter::once(value).chain(value.as_list()))
+                            .filter_map(Value::as_text)
+                            .join(glue),
+                    )
+                })
                 .into())
         },
         "trim" => |a| text(a.text(0).trim_matches(' ')),

@@ -1,6 +1,6 @@
 //! Reads `table.txt`.
 
-use crate::plan::{Expr, Function, Nulls, Parameter, Role};
+use crate::plan::{Expr, Function, Nulls, Parameter, Role, sql_text};
 use crate::settings::Settings;
 use crate::value::interval::Unit;
 use crate::value::{DataType, Field, Value, decimal};
@@ -80,6 +80,7 @@ fn parameter(name: &str) -> Parameter {
         "constant" => Parameter::Constant,
         "array" => Parameter::Array,
         "map" => Parameter::Map,
+        "lambda" => Parameter::Lambda,
         "member" => Parameter::Member,
         "common" => Parameter::Common,
         other => named_type(other).map_or(Parameter::Any, Parameter::Typed),
@@ -130,6 +131,8 @@ pub fn result_type(function: &Function, args: &[Expr]) -> DataType {
         ("keys", DataType::Map(key, _)) => DataType::array_of(key, false),
         ("values", _) => DataType::array_of(element, true),
         ("array of first", _) => DataType::array_of(first, false),
+        ("array of second", _) => DataType::array_of(args[1].data_type(), args[1].is_nullable()),
+        ("pivot", _) => DataType::array_of(args[1].data_type(), true),
         ("array of all", _) => DataType::array_of(first, args.iter().any(Expr::is_nullable)),
         ("map", _) => DataType::Map(first.clone().into(), args.get(1).map_or(first, Expr::data_type).clone().into()),
         ("struct", _) => {
@@ -166,6 +169,9 @@ pub fn buffers(call: &Expr) -> Vec<(String, DataType)> {
             vec![(name.to_owned(), decimal::bounded(precision + 10, *scale))]
         }
         ("sketch", _) => (0..52).map(|word| (format!("{name}[{word}]"), DataType::Long)).collect(),
+        ("pivot", _) => {
+            call.args()[2..].iter().map(|value| (sql_text(value, false), call.args()[1].data_type().clone())).collect()
+        }
         ("object", _) => vec![(name.to_owned(), DataType::Binary)],
         ("second", _) => vec![(name.to_owned(), call.args()[1].data_type().clone())],
         _ => vec![(name.to_owned(), named_type(kind).unwrap_or_else(|| call.data_type().clone()))],

@@ -16,6 +16,7 @@ pub(super) const BATCHES: &[Batch] = &[
         eliminate_resolved_hint::RULE,
         rewrite_non_correlated_exists::RULE,
         pull_out_grouping_expressions::RULE,
+        rewrite_with_expression::RULE,
         eliminate_distinct::RULE,
     ]),
     until_stable(&[remove_noop_operators::RULE, combine_unions::RULE, remove_noop_union::RULE]),
@@ -93,7 +94,9 @@ const OPERATOR_OPTIMIZATION: &[Rule] = &[
     combine_unions::RULE,
     // Fold and simplify.
     optimize_repartition::RULE,
+    eliminate_window_partitions::RULE,
     transpose_window::RULE,
+    pull_up_project_alias_through_window::RULE,
     null_propagation::RULE,
     null_down_propagation::RULE,
     constant_propagation::RULE,
@@ -118,5 +121,6 @@ const OPERATOR_OPTIMIZATION: &[Rule] = &[
     unwrap_cast_in_binary_comparison::RULE,
     remove_noop_operators::RULE,
     simplify_extract_value_ops::RULE,
+    optimize_csv_json_exprs::RULE,
     combine_concats::RULE,
 ];

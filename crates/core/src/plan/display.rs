@@ -2,7 +2,7 @@
 
 use super::{AggregateMode, Attribute, Bound, Expr, ExprId, Function, Op, SortOrder, Subquery, SubqueryKind};
 use crate::value::arithmetic::Arithmetic;
-use crate::value::{DataType, EvalMode, Value, to_text};
+use crate::value::{DataType, EvalMode, Field, Value, to_text};
 use itertools::Itertools;
 
 /// A way of writing expressions. Notations differ only in their leaves, and the defaults are Spark's.
@@ -91,6 +91,7 @@ pub trait Notation {
             Op::Literal(value) => self.literal(value, expression.data_type()),
             Op::PackedArray(_) => self.packed_array(expression),
             Op::Column(column) => self.column(column),
+            Op::LambdaVariable(variable) => format!("lambda {}", self.column(variable)),
             Op::Alias { .. } => format!("{} AS {}", arg(0), self.column(&expression.to_attribute())),
             Op::Cast => format!(
                 "{}cast({} as {})",
@@ -125,6 +126,14 @@ pub trait Notation {
             Op::Call(function) => match expression.data_type() {
                 DataType::Decimal(precision, scale) if function.name == "_make_decimal" => {
                     format!("MakeDecimal({},{precision},{scale})", arg(0))
+                }
+                parsed if function.name == "_from_json" => {
+                    let schema = if let DataType::Struct(fields) = parsed {
+                        jvm_fields(fields).join(", ")
+                    } else {
+                        jvm_type(parsed)
+                    };
+                    self.call(function, args, "").replacen('(', &format!("({schema}"), 1)
                 }
                 _ => self.call(function, args, ""),
             },
@@ -169,6 +178,21 @@ pub trait Notation {
                 _ => arg(0),
             },
         }
+    }
+}
+
+fn jvm_fields(fields: &[Field]) -> Vec<String> {
+    fields.iter().map(|field| format!("StructField({},{},true)", field.name, jvm_type(&field.data_type))).collect()
+}
+
+fn jvm_type(data_type: &DataType) -> String {
+    match data_type {
+        DataType::Int => "IntegerType".to_owned(),
+        DataType::Decimal(precision, scale) => format!("DecimalType({precision},{scale})"),
+        DataType::Array { element, .. } => format!("ArrayType({},true)", jvm_type(element)),
+        DataType::Map(key, value) => format!("MapType({},{},true)", jvm_type(key), jvm_type(value)),
+        DataType::Struct(fields) => format!("StructType({})", jvm_fields(fields).join(",")),
+        other => format!("{other:?}Type"),
     }
 }
 

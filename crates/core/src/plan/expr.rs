@@ -32,6 +32,7 @@ impl Expr {
     fn build(op: Op, args: Vec<Expr>, data_type: DataType, mode: EvalMode) -> Self {
         let foldable = match &op {
             Op::Column(_)
+            | Op::LambdaVariable(_)
             | Op::Alias { .. }
             | Op::Aggregate(_)
             | Op::Window(_)
@@ -344,7 +345,7 @@ fn can_be_null(op: &Op, args: &[Expr], data_type: &DataType, mode: EvalMode) -> 
     let any = args.iter().any(Expr::is_nullable);
     match op {
         Op::Literal(value) => value.is_null(),
-        Op::Column(attribute) => attribute.nullable,
+        Op::Column(attribute) | Op::LambdaVariable(attribute) => attribute.nullable,
         Op::IsNull | Op::IsNotNull | Op::Compare(Comparison::NullSafeEqual) => false,
         Op::Cast => any || cast_can_give_null(args[0].data_type(), data_type),
         Op::Arithmetic(operator) => any || operator.divides() || (data_type.is_decimal() && mode != EvalMode::Ansi),

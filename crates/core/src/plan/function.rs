@@ -80,6 +80,7 @@ pub enum Parameter {
     Constant,
     Array,
     Map,
+    Lambda,
     /// The type of the first argument's elements, or of its keys.
     Member,
     /// The widest type among all the arguments of this kind.

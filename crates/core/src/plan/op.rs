@@ -11,6 +11,8 @@ pub enum Op {
     /// A folded `sequence`: a literal that Spark prints as a JVM object and not as its items.
     PackedArray(Value),
     Column(Attribute),
+    /// A parameter of a lambda function, which no input provides.
+    LambdaVariable(Attribute),
     Alias {
         name: Rc<str>,
         id: ExprId,

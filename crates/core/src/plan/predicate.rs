@@ -81,6 +81,13 @@ impl Expr {
         is_equality || !self.references().intersects(outer) || self.uses_only(outer)
     }
 
+    /// Whether Spark would rather evaluate it twice than keep it in a column.
+    pub fn is_cheap(&self) -> bool {
+        self.nodes().all(|node| {
+            matches!(node.op(), Op::Column(_) | Op::StructField(_)) || node.calls(&["_item"]) || node.is_foldable()
+        })
+    }
+
     fn is_widened_column(&self) -> bool {
         match self.parts() {
             (Op::Cast, [inner]) => inner.data_type().widens_to(self.data_type()) && inner.is_widened_column(),
@@ -185,11 +192,9 @@ impl Aliases {
         let reads = outer.iter().flat_map(Tree::nodes).filter_map(Expr::as_column).map(|column| column.id);
         let inlines_well = |(id, count): (ExprId, usize)| {
             let defined = &aliases.0[&id];
-            let is_cheap = |node: &Expr| {
-                matches!(node.op(), Op::Column(_) | Op::StructField(_)) || node.calls(&["_item"]) || node.is_foldable()
-            };
+
             defined.is_deterministic()
-                && (count == 1 || defined.nodes().all(is_cheap) || matches!(defined.op(), Op::PythonUdf { .. }))
+                && (count == 1 || defined.is_cheap() || matches!(defined.op(), Op::PythonUdf { .. }))
         };
         let counts = reads.filter(|id| aliases.0.contains_key(id)).counts();
         counts.into_iter().all(inlines_well).then(|| aliases.inline_named(outer))

@@ -1,6 +1,6 @@
 //! Expressions as SQL, which is how Spark names the columns that it makes for them.
 
-use super::{Expr, Op};
+use super::{Bound, Expr, Op, WindowSpec};
 use crate::value::arithmetic::Arithmetic;
 use crate::value::{DataType, Value, to_text};
 use itertools::Itertools;
@@ -14,6 +14,13 @@ pub fn sql_text(expression: &Expr, exact: bool) -> String {
         Op::Column(column) => column.qualifier.0.iter().filter(|_| exact).chain([&column.name]).join("."),
         Op::Cast if exact => format!("CAST({} AS {})", args[0], data_type.sql()),
         Op::Cast | Op::Alias { .. } => args[0].clone(),
+        Op::Call(_) if expression.calls(&["_shared"]) => args[0].clone(),
+        Op::Call(_) if expression.calls(&["_lambda"]) => format!("lambdafunction({})", args.join(", ")),
+        Op::LambdaVariable(_) => "namedlambdavariable()".to_owned(),
+        Op::Call(function) if function.is(&["rank", "dense_rank", "percent_rank"]) => {
+            function.name.to_uppercase() + "()"
+        }
+        Op::Window(spec) => window(spec, &args),
         Op::Arithmetic(Arithmetic::Pmod) => format!("pmod({})", args.join(", ")),
         Op::Coalesce => format!("coalesce({})", args.join(", ")),
         Op::Call(function) if function.printed.starts_with('$') => {
@@ -35,6 +42,35 @@ pub fn sql_text(expression: &Expr, exact: bool) -> String {
         Op::Subquery(_) => format!("scalarsubquery({})", args.join(", ")),
         op => op.as_sql(&args),
     }
+}
+
+fn window(spec: &WindowSpec, args: &[String]) -> String {
+    let (partition, sorted) = args[1..].split_at(spec.partition_keys);
+    let order = |(key, &(ascending, nulls_first)): (&String, &(bool, bool))| {
+        format!("{key} {} NULLS {}", if ascending { "ASC" } else { "DESC" }, if nulls_first { "FIRST" } else { "LAST" })
+    };
+    let bound = |bound: &Bound, direction: &str| match bound {
+        Bound::Unbounded => format!("UNBOUNDED {direction}"),
+        Bound::Current => "CURRENT ROW".to_owned(),
+        Bound::Offset(offset) => {
+            offset.strip_prefix('-').map_or(format!("{offset} FOLLOWING"), |back| format!("{back} PRECEDING"))
+        }
+    };
+    let clause = |words: &str, list: String| (!list.is_empty()).then(|| format!("{words} {list} "));
+    let keys: String = [
+        clause("PARTITION BY", partition.join(", ")),
+        clause("ORDER BY", sorted.iter().zip(&spec.directions).map(order).join(", ")),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    let unit = if spec.frame.counts_rows { "ROWS" } else { "RANGE" };
+    format!(
+        "{} OVER ({keys}{unit} BETWEEN {} AND {})",
+        args[0],
+        bound(&spec.frame.start, "PRECEDING"),
+        bound(&spec.frame.end, "FOLLOWING")
+    )
 }
 
 fn literal(value: &Value, data_type: &DataType, exact: bool) -> String {
@@ -74,7 +110,7 @@ impl Op {
             Op::In => format!("({} IN ({}))", args[0], args[1..].join(", ")),
             Op::If => format!("(IF({}))", args.join(", ")),
             Op::CaseWhen => format!("CASE {} END", args.chunks(2).map(branch).join(" ")),
-            _ => args.join(" OVER "),
+            _ => args.join(", "),
         }
     }
 }

@@ -96,6 +96,9 @@ impl Planner<'_> {
                     if ignores_nulls.as_boolean() == Some(true) { " ignore nulls" } else { "" }
                 )
             }
+            [value] if whole.calls(&["collect_list", "collect_set"]) && self.settings.is_v4() => {
+                format!("{}({})", call.function.name, WithIds.expression(value))
+            }
             _ => WithIds.expression(&whole),
         };
         let result = Attribute {

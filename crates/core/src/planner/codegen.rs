@@ -30,7 +30,7 @@ fn compiles(node: &PhysicalPlan, settings: &Settings) -> bool {
             let has_code = step.kind == AggregateKind::Hash || settings.is_v4() || step.groups.is_empty();
             has_code
                 && AggregateKind::for_buffers(buffers) == AggregateKind::Hash
-                && !step.calls.iter().any(|call| call.calls(&["approx_count_distinct"]))
+                && !step.calls.iter().any(|call| call.calls(&["approx_count_distinct", "_pivot_first"]))
         }
         Physical::Union { .. } => {
             let stands_alone = |below: &PhysicalPlan| {

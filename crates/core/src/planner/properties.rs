@@ -91,8 +91,11 @@ pub(super) fn shared_partitioning(union: &PhysicalPlan) -> Option<Partitioning> 
         let by_position = |column: &Attribute| {
             input.output().iter().position(|c| c.id == column.id).map(|at| Expr::column(&union.output()[at]))
         };
-        let usable =
-            partitionings(input).into_iter().filter(|p| matches!(p, Partitioning::Hash(..) | Partitioning::Single));
+        // Spark knows a table's buckets here only if nothing stands between the scan and the union.
+        let is_known = input.children().is_empty() || input.nodes().any(PhysicalPlan::is_shuffle);
+        let usable = partitionings(input)
+            .into_iter()
+            .filter(move |p| is_known && matches!(p, Partitioning::Hash(..) | Partitioning::Single));
         usable.map(|p| p.with_keys(p.keys().iter().map(|key| key.substitute(by_position)).collect())).collect_vec()
     };
     let each = union.children().iter().map(on_union).collect_vec();

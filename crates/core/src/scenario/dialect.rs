@@ -1,5 +1,6 @@
 use sqlparser::ast::Expr;
 use sqlparser::dialect::{Dialect, Precedence, SparkSqlDialect};
+use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::Token;
 
@@ -52,6 +53,14 @@ impl Dialect for Spark {
 
     fn is_identifier_part(&self, character: char) -> bool {
         SparkSqlDialect.is_identifier_part(character)
+    }
+
+    /// `exists` is also a function of arrays.
+    fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
+        let [first, second, third] = parser.peek_tokens_ref().map(|next| &next.token);
+        let is_function = matches!((first, second, third), (Token::Word(word), Token::LParen, Token::Word(argument))
+if word.keyword == Keyword::EXISTS && !matches!(argument.keyword, Keyword::SELECT | Keyword::WITH | Keyword::VALUES));
+        is_function.then(|| parser.parse_object_name(false).and_then(|name| parser.parse_function(name)))
     }
 
     fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {

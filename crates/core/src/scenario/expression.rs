@@ -145,7 +145,7 @@ impl Source<'_> {
                 negated_if(*negated, call("rlike", vec![lower(expr)?, lower(pattern)?]))
             }
             Between { expr, negated, low, high } => {
-                let value = lower(expr)?;
+                let value = call("_shared", vec![lower(expr)?]);
                 let above = compare(Comparison::GreaterOrEqual, value.clone(), lower(low)?);
                 let below = compare(Comparison::LessOrEqual, value, lower(high)?);
                 negated_if(*negated, operator(Op::And, vec![above, below]))
@@ -193,6 +193,10 @@ impl Source<'_> {
                 call(name, self.expressions(trim_what.iter().chain([expr]).map(|arg| &**arg))?)
             }
             Function(function) => self.function(function)?,
+            Lambda(lambda) => compound(
+                Kind::Lambda(lambda.params.iter().map(|parameter| self.name(&parameter.name)).collect()),
+                vec![lower(&lambda.body)?],
+            ),
             other => return Err(self.refusal(other)),
         })
     }
@@ -297,7 +301,6 @@ impl Source<'_> {
     fn refusal(&self, expression: &ast::Expr) -> Diagnostic {
         use ast::Expr::*;
         let near = match expression {
-            Lambda(_) => return Diagnostic::not_modelled("lambda functions"),
             In { expr, .. }
             | Cast { expr, .. }
             | Like { expr, .. }

@@ -3,8 +3,8 @@
 use super::dialect::Spark;
 use super::source::Source;
 use super::syntax::{
-    Alias, Body, Expression, GroupBy, Hint, JoinConstraint, Kind, LateralView, Name, NamedQuery, OrderItem, Query,
-    Relation, Select, SelectItem,
+    Alias, Body, Expression, GroupBy, Hint, JoinConstraint, Kind, LateralView, Name, NamedQuery, OrderItem, Pivot,
+    Query, Relation, Select, SelectItem,
 };
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::plan::{JoinType, SetOperator};
@@ -348,8 +348,29 @@ impl Source<'_> {
             ast::TableFactor::NestedJoin { table_with_joins, alias } => {
                 (self.from(std::slice::from_ref(table_with_joins))?.ok_or_else(|| not_spark("()"))?, alias)
             }
+            ast::TableFactor::Pivot {
+                table,
+                aggregate_functions,
+                value_column,
+                value_source: ast::PivotValueSource::List(values),
+                default_on_null: None,
+                alias,
+            } if value_column.len() == 1 => {
+                let named = |list: &[ast::ExprWithAlias]| {
+                    list.iter()
+                        .map(|item| Ok((self.expression(&item.expr)?, item.alias.as_ref().map(|name| self.name(name)))))
+                        .collect::<Result<_>>()
+                };
+                let pivot = Pivot {
+                    input: self.relation(table)?,
+                    aggregates: named(aggregate_functions)?,
+                    column: self.expression(&value_column[0])?,
+                    values: named(values)?,
+                };
+                (Relation::Pivot(pivot.into()), alias)
+            }
             ast::TableFactor::Pivot { .. } | ast::TableFactor::Unpivot { .. } => {
-                return Err(Diagnostic::not_modelled("PIVOT and UNPIVOT"));
+                return Err(Diagnostic::not_modelled("UNPIVOT, and PIVOT on several columns"));
             }
             _ => return Err(Diagnostic::not_modelled("table functions")),
         };

@@ -135,6 +135,7 @@ pub enum Relation {
     /// A derived table that can read the columns on its left.
     Lateral(Box<Query>),
     Range(Vec<Expression>, Span),
+    Pivot(Box<Pivot>),
     Aliased(Box<Relation>, Alias),
     Join {
         left: Box<Relation>,
@@ -142,6 +143,14 @@ pub enum Relation {
         join_type: JoinType,
         constraint: JoinConstraint,
     },
+}
+
+#[derive(Clone, Debug)]
+pub struct Pivot {
+    pub input: Relation,
+    pub aggregates: Vec<(Expression, Option<Name>)>,
+    pub column: Expression,
+    pub values: Vec<(Expression, Option<Name>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -168,6 +177,8 @@ pub enum Kind {
     Cast(DataType),
     TryCast(DataType),
     Call(Box<Call>),
+    /// Its parameters. The one argument is its body.
+    Lambda(Vec<Name>),
     /// A field of the one argument.
     Field(Name),
     /// Its arguments are the values on the left of `IN`.

@@ -7,27 +7,29 @@ pub const RULE: Rule = Rule { name: "CollapseGroupedSumOfCount", apply };
 
 fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
     context.settings.is_v4().then_some(plan)?.rewrite_up(&mut |node| {
-        let (upper, below) = node.as_aggregate().filter(|(upper, _)| !upper.groups.is_empty())?;
+        let (upper, below) = node.as_aggregate()?;
         let (lower, input) = below.as_aggregate().filter(|(lower, _)| !lower.groups.is_empty())?;
-        let (all, keys) = (Aliases::of(&lower.results), Aliases::before_aggregation(&lower.results));
+        let all = Aliases::of(&lower.results);
         let is_plain = |call: &Expr, name| {
             call.calls(&[name]) && call.args().len() == 1 && call.as_aggregate().is_some_and(|call| !call.distinct)
         };
         let counts_rows = |value: Expr| is_plain(&value, "count") && value.args()[0].as_literal().is_some();
         let sums_counts = upper.calls().all(|call| is_plain(call, "sum") && counts_rows(all.inline(&call.args()[0])));
-        let groups: Vec<_> = upper.groups.iter().map(|group| all.inline(group)).collect();
-        if !sums_counts
-            || upper.calls().next().is_none()
-            || groups.iter().any(Expr::has_aggregate)
-            || !below.is_deterministic()
-        {
+        let groups_by_count = upper.groups.iter().any(|group| all.inline(group).has_aggregate());
+        if !sums_counts || upper.calls().next().is_none() || groups_by_count || !below.is_deterministic() {
             return None;
         }
         let of_ones = |result: &Expr| {
             result.transform_up(|call| call.as_aggregate().map(|_| call.with_children(vec![Expr::long(1)])))
         };
         let results: Vec<_> = upper.results.iter().map(of_ones).collect();
-        let collapsed = input.aggregate(groups, keys.inline_named(&results));
-        super::column_pruning::apply(&collapsed, context).or(Some(collapsed))
+        let read = Expr::references_of(&upper.groups);
+        let keys = lower.results.iter().filter(|result| read.contains(result.to_attribute().id)).cloned().collect();
+        let narrowed = input.project(keys);
+        Some(
+            super::collapse_project::apply(&narrowed, context)
+                .unwrap_or(narrowed)
+                .aggregate(upper.groups.clone(), results),
+        )
     })
 }

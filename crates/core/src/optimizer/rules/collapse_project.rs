@@ -5,7 +5,7 @@ use crate::plan::{Aliases, Expr, Logical, Plan, Tree};
 
 pub const RULE: Rule = Rule { name: "CollapseProject", apply };
 
-fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
+pub(super) fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
     plan.rewrite_up(&mut |node| {
         let (items, below) = node.as_project()?;
         match below.op() {

@@ -2,7 +2,7 @@
 
 use crate::functions::{buffers, call};
 use crate::optimizer::{Context, Rule};
-use crate::plan::{Aggregate, AggregateKind, Attribute, Expr, ExprId, Logical, Op, Plan, Tree};
+use crate::plan::{Aggregate, AggregateKind, Attribute, Expr, ExprId, Logical, Op, Plan, Subquery, SubqueryKind, Tree};
 use foldhash::HashMap;
 
 pub const RULE: Rule = Rule { name: "MergeScalarSubqueries", apply };
@@ -12,36 +12,81 @@ type Mapping = HashMap<ExprId, Attribute>;
 
 #[derive(Default)]
 struct Merger {
-    /// Spark 4 takes the subqueries from the top down.
-    from_top: bool,
+    /// Spark 4 works from the top down, and also merges the query's own aggregates that have no `GROUP BY`.
+    is_v4: bool,
     merged: Vec<Plan>,
     /// For each subquery, the merged plan that computes it and the column there.
     homes: HashMap<ExprId, (usize, ExprId)>,
 }
 
 fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
-    let mut merger = Merger { from_top: context.settings.is_v4(), ..Merger::default() };
+    let mut merger = Merger { is_v4: context.settings.is_v4(), ..Merger::default() };
     context.subquery.is_none().then(|| merger.collect(plan))?;
+    let is_innermost_total = |node: &&Plan| {
+        context.settings.is_v4()
+            && is_total(node)
+            && node.nodes().skip(1).all(|below| !is_total(below))
+            && node.nodes().all(|part| part.subqueries().next().is_none() && part.is_deterministic())
+    };
+    let totals: Vec<_> = plan.nodes().filter(is_innermost_total).map(|total| (total, merger.add(total))).collect();
     let packed: Vec<_> = merger.merged.iter().map(|plan| pack(plan, context)).collect();
-    (!packed.is_empty()).then(|| merger.redirect(plan, &packed))
+    let as_subquery = |node: &Plan| {
+        let (_, (index, mapping)) = totals
+            .iter()
+            .find(|(total, (index, _))| total.is(node) && merger.merged[*index].fingerprint() != node.fingerprint())?;
+        let read = |column: &Attribute| {
+            let whole = Expr::subquery(
+                Subquery {
+                    kind: SubqueryKind::Scalar,
+                    id: context.ids.fresh(),
+                    plan: packed[*index].clone(),
+                    hint: None,
+                },
+                vec![],
+            );
+            merger.field_of(whole, *index, mapping.get(&column.id).unwrap_or(column).id).alias(&column.name, column.id)
+        };
+        Some(Plan::new(Logical::OneRow, vec![]).project(node.output().iter().map(read).collect()))
+    };
+    (!packed.is_empty()).then(|| merger.redirect(&plan.transform_down(as_subquery), &packed))
+}
+
+fn is_total(plan: &Plan) -> bool {
+    plan.as_aggregate().is_some_and(|(aggregate, _)| aggregate.groups.is_empty())
 }
 
 impl Merger {
     fn collect(&mut self, plan: &Plan) {
-        let hosts = if self.from_top { plan.nodes().collect() } else { plan.nodes_bottom_up() };
+        let hosts = if self.is_v4 { plan.nodes().collect() } else { plan.nodes_bottom_up() };
         for (subquery, ..) in hosts.into_iter().flat_map(Plan::subqueries).filter_map(Expr::as_subquery) {
             self.collect(&subquery.plan);
             if !subquery.kind.is_scalar() || self.homes.contains_key(&subquery.id) {
                 continue;
             }
             let result = subquery.plan.output()[0].id;
-            let home = self.merged.iter_mut().enumerate().find_map(|(index, known)| {
-                let (both, mapping) = merge(&subquery.plan, known)?;
-                *known = both;
-                Some((index, mapping.get(&result).map_or(result, |column| column.id)))
-            });
-            self.homes.insert(subquery.id, home.unwrap_or((self.merged.len(), result)));
-            self.merged.extend(home.is_none().then(|| subquery.plan.clone()));
+            let (index, mapping) = self.add(&subquery.plan);
+            self.homes.insert(subquery.id, (index, mapping.get(&result).map_or(result, |column| column.id)));
+        }
+    }
+
+    /// Merges a plan into the first that can take it, or keeps it as a new one.
+    fn add(&mut self, newcomer: &Plan) -> (usize, Mapping) {
+        let home = self.merged.iter_mut().enumerate().find_map(|(index, known)| {
+            let (both, mapping) = merge(newcomer, known)?;
+            *known = both;
+            Some((index, mapping))
+        });
+        home.unwrap_or_else(|| {
+            self.merged.push(newcomer.clone());
+            (self.merged.len() - 1, Mapping::default())
+        })
+    }
+
+    fn field_of(&self, whole: Expr, index: usize, result: ExprId) -> Expr {
+        let fields = self.merged[index].output();
+        match fields.iter().position(|column| column.id == result).filter(|_| fields.len() > 1) {
+            Some(field) => Expr::new(Op::StructField(field), vec![whole], fields[field].data_type.clone()),
+            None => whole,
         }
     }
 
@@ -50,12 +95,7 @@ impl Merger {
             let Some(&(index, result)) = self.homes.get(&node.as_subquery()?.0.id) else {
                 return node.map_subquery(|plan| self.redirect(plan, packed));
             };
-            let (whole, fields) =
-                (node.map_subquery(|_| self.redirect(&packed[index], packed))?, self.merged[index].output());
-            let field = fields.iter().position(|column| column.id == result).filter(|_| fields.len() > 1);
-            Some(field.map_or(whole.clone(), |field| {
-                Expr::new(Op::StructField(field), vec![whole], node.data_type().clone())
-            }))
+            Some(self.field_of(node.map_subquery(|_| self.redirect(&packed[index], packed))?, index, result))
         });
         redirected.unwrap_or_else(|| plan.clone())
     }

@@ -18,7 +18,7 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
         joining.into_iter().try_fold(input.filter(plain), |plan, term| {
             let (is_negated, test) = split_negation(&term);
             let join_type = if is_negated { JoinType::LeftAnti } else { JoinType::LeftSemi };
-            join_with(&plan, test, is_negated, Join::new(join_type, None))
+            join_with(&plan, test, is_negated, Join::new(join_type, None), context)
                 .or_else(|| with_existence_joins(&plan.filter([term.clone()]), context))
         })
     })
@@ -28,7 +28,7 @@ fn split_negation(term: &Expr) -> (bool, &Expr) {
     if *term.op() == Op::Not { (true, &term.args()[0]) } else { (false, term) }
 }
 
-fn join_with(left: &Plan, test: &Expr, is_negated: bool, join: Join) -> Option<Plan> {
+fn join_with(left: &Plan, test: &Expr, is_negated: bool, join: Join, context: &Context) -> Option<Plan> {
     let (subquery, values, correlation) = test
         .as_subquery()
         .filter(|(subquery, ..)| matches!(subquery.kind, SubqueryKind::Exists | SubqueryKind::In(_)))?;
@@ -37,7 +37,13 @@ fn join_with(left: &Plan, test: &Expr, is_negated: bool, join: Join) -> Option<P
         .zip(subquery.plan.output())
         .map(|(value, column)| value.compare(Comparison::Equal, &Expr::column(column)));
     // `NOT IN` must also drop a row for which the answer is unknown.
-    let matching = equal.map(|equal| if is_negated { equal.or(&equal.test_null()) } else { equal });
+    let matching = equal.map(|equal| {
+        if is_negated && (equal.is_nullable() || !context.settings.is_v4()) {
+            equal.or(&equal.test_null())
+        } else {
+            equal
+        }
+    });
     Some(joined(
         left,
         &subquery.plan,
@@ -58,6 +64,7 @@ fn with_existence_joins(node: &Plan, context: &Context) -> Option<Plan> {
                 test,
                 is_negated,
                 Join { exists: Some(exists.clone()), ..Join::new(JoinType::Existence, None) },
+                context,
             )?;
             Some(if is_negated { Expr::column(&exists).negated() } else { Expr::column(&exists) })
         })
