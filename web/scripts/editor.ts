@@ -1,5 +1,6 @@
 // The CodeMirror editor for the scenario. The page owns the text; this shows it and reports edits.
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, closeBrackets } from "@codemirror/autocomplete";
+import { closeBracketsKeymap, completionKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
@@ -30,6 +31,9 @@ const hintHighlighting = ViewPlugin.define(
   { decorations: (plugin) => plugin.marks },
 );
 
+// Tab accepts. Enter stays a line break, since a line often ends in a word that could be completed.
+const completionKeys = [{ key: "Tab", run: acceptCompletion }, ...completionKeymap.filter(({ key }) => key !== "Enter")];
+
 export class Editor {
   private readonly view: EditorView;
   private readonly completion = new Compartment();
@@ -47,7 +51,7 @@ export class Editor {
         bracketMatching(),
         closeBrackets(),
         this.completion.of([]),
-        keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+        keymap.of([...completionKeys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "SQL script" }),
         EditorView.updateListener.of((update) => {
@@ -77,7 +81,8 @@ export class Editor {
 
   setVocabulary(json: string): void {
     const override = completionSources(JSON.parse(json) as Vocabulary);
-    this.view.dispatch({ effects: this.completion.reconfigure(autocompletion({ override, icons: false })) });
+    const completion = autocompletion({ override, icons: false, defaultKeymap: false });
+    this.view.dispatch({ effects: this.completion.reconfigure(completion) });
   }
 
   /** Underlines a range, or nothing if there is no message. */

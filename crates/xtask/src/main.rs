@@ -3,12 +3,13 @@
 mod checks;
 mod server;
 mod site;
+mod spark;
 mod tools;
 
 use anyhow::Result;
 use clap::Parser;
 use server::Server;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use xshell::Shell;
 
 #[derive(Parser)]
@@ -25,6 +26,11 @@ enum Task {
     Test,
     /// Run the formatter's check, the linters and the type checker
     Lint,
+    /// Record real Spark's answers to a file of cases, on both versions, and compare whyjoin's with them
+    Ask {
+        /// A file in tests/conformance/cases, or one in that form
+        cases: PathBuf,
+    },
 }
 
 fn main() -> Result<()> {
@@ -42,6 +48,7 @@ fn main() -> Result<()> {
         Task::Dist => say(&format!("The site is in {}", site::build(&shell, "dist", site::Shrink::Yes)?.display())),
         Task::Test => checks::test(&shell)?,
         Task::Lint => checks::lint(&shell)?,
+        Task::Ask { cases } => spark::ask(&shell, &std::path::absolute(cases)?)?,
     }
     Ok(())
 }

@@ -569,3 +569,45 @@ SELECT date_part('year', d) AS v0, typeof(date_part('year', d)) AS t0 FROM t WHE
 SELECT nullif(i, j) AS v0, typeof(nullif(i, j)) AS t0 FROM t WHERE nullif(i, j) IS NOT NULL;
 -- case: from_json
 SELECT from_json(s, 'p INT, q ARRAY<STRING>') AS v0, typeof(from_json(s, 'p INT, q ARRAY<STRING>')) AS t0 FROM t WHERE from_json(s, 'p INT, q ARRAY<STRING>') IS NOT NULL;
+-- case: array_sort
+SELECT array_sort(a) AS v0, typeof(array_sort(a)) AS t0 FROM t WHERE array_sort(a) IS NOT NULL;
+-- case: array_compact
+SELECT array_compact(a) AS v0, typeof(array_compact(a)) AS t0 FROM t WHERE array_compact(a) IS NOT NULL;
+-- case: flatten
+SELECT flatten(array(a, b)) AS v0, typeof(flatten(array(a, b))) AS t0 FROM t WHERE flatten(array(a, b)) IS NOT NULL;
+-- case: map_concat
+SELECT map_concat(kv, kv) AS v0, typeof(map_concat(kv, kv)) AS t0 FROM t WHERE map_concat(kv, kv) IS NOT NULL;
+-- case: map_from_arrays
+SELECT map_from_arrays(a, b) AS v0, typeof(map_from_arrays(a, b)) AS t0 FROM t WHERE map_from_arrays(a, b) IS NOT NULL;
+-- case: map_entries
+SELECT map_entries(kv) AS v0, typeof(map_entries(kv)) AS t0 FROM t WHERE map_entries(kv) IS NOT NULL;
+-- case: map_from_entries
+SELECT map_from_entries(map_entries(kv)) AS v0, typeof(map_from_entries(map_entries(kv))) AS t0 FROM t WHERE map_from_entries(map_entries(kv)) IS NOT NULL;
+-- case: to_json
+SELECT to_json(kv) AS v0, typeof(to_json(kv)) AS t0 FROM t WHERE to_json(kv) IS NOT NULL;
+-- case: timestampdiff
+SELECT timestampdiff(DAY, d, ts) AS v0, typeof(timestampdiff(DAY, d, ts)) AS t0, datediff(MINUTE, d, ts) AS v1, typeof(datediff(MINUTE, d, ts)) AS t1 FROM t WHERE timestampdiff(DAY, d, ts) IS NOT NULL AND datediff(MINUTE, d, ts) IS NOT NULL;
+-- case: timestampadd
+SELECT timestampadd(DAY, i, ts) AS v0, typeof(timestampadd(DAY, i, ts)) AS t0, dateadd(HOUR, i, d) AS v1, typeof(dateadd(HOUR, i, d)) AS t1 FROM t WHERE timestampadd(DAY, i, ts) IS NOT NULL AND dateadd(HOUR, i, d) IS NOT NULL;
+-- case: format_string
+SELECT format_string('%d', i) AS v0, typeof(format_string('%d', i)) AS t0 FROM t WHERE format_string('%d', i) IS NOT NULL;
+-- case: printf
+SELECT printf('%d', i) AS v0, typeof(printf('%d', i)) AS t0 FROM t WHERE printf('%d', i) IS NOT NULL;
+-- case: str_to_map-with-defaults
+SELECT str_to_map(s) AS v0, typeof(str_to_map(s)) AS t0 FROM t WHERE str_to_map(s) IS NOT NULL;
+-- case: array_join-with-nulls
+SELECT array_join(split(s, u), s, w) AS v0, typeof(array_join(split(s, u), s, w)) AS t0 FROM t WHERE array_join(split(s, u), s, w) IS NOT NULL;
+-- case: ceil-of-bigint
+SELECT ceil(bigint(i)) AS v0, typeof(ceil(bigint(i))) AS t0, floor(bigint(i)) AS v1, typeof(floor(bigint(i))) AS t1, ceiling(bigint(i)) AS v2, typeof(ceiling(bigint(i))) AS t2 FROM t WHERE ceil(bigint(i)) IS NOT NULL AND floor(bigint(i)) IS NOT NULL AND ceiling(bigint(i)) IS NOT NULL;
+-- case: struct
+SELECT struct(i, s AS q, 1) AS v0, typeof(struct(i, s AS q, 1)) AS t0 FROM t WHERE struct(i, s AS q, 1) IS NOT NULL;
+-- case: mode
+SELECT mode(i) AS v FROM t GROUP BY s;
+-- case: percentiles
+SELECT percentile(m, array(0.1, 0.9)) AS v, percentile_approx(i, array(0.1, 0.9), 50) AS w FROM t GROUP BY s;
+-- case: stack
+SELECT stack(2, 'p', i, 'q', j) AS (label, amount) FROM t;
+-- case: posexplode
+SELECT posexplode_outer(kv) FROM t;
+-- case: rows-compared
+SELECT s FROM t WHERE (i, j) IN ((1, 2), (3, 4)) OR (s, k) = (u, i);

@@ -10,12 +10,13 @@ mod tree_layout;
 
 pub use host::Host;
 
-use inputs::{SettingsPanel, SqlPanel, TablesPanel, load_files};
+use inputs::{SettingsPanel, SqlPanel, TablesPanel, choice, load_files};
 use leptos::prelude::*;
 use model::Model;
 use results::{ResultsPanel, Verdict};
 use runner::Runner;
 use wasm_bindgen::prelude::*;
+use whyjoin_core::settings::Version;
 
 #[wasm_bindgen]
 pub fn start(host: Host) {
@@ -36,6 +37,7 @@ pub fn App(host: Host) -> impl IntoView {
         event.prevent_default();
         transfer.files()
     };
+    let version_button = move |version: Version| choice(model.version, version, format!("Spark {}", version.name()));
     view! {
         <div
             class="page"
@@ -50,7 +52,7 @@ pub fn App(host: Host) -> impl IntoView {
             <header class="masthead">
                 <h1>"whyjoin"</h1>
                 <p>"Which join will Spark run, and why?"</p>
-                <span class="version">"Spark 3.5"</span>
+                <div class="modes version" role="group" aria-label="Spark version">{Version::ALL.map(version_button)}</div>
             </header>
             <main>
                 <div class="inputs">

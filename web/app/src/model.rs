@@ -1,4 +1,4 @@
-//! The page's state: one script and its files. Everything on screen derives from these two.
+//! The page's state: one script, its files and Spark's version. Everything on screen derives from these.
 
 use crate::host::{Editor, Host};
 use leptos::prelude::*;
@@ -6,10 +6,10 @@ use std::sync::Arc;
 use whyjoin_core::advice::{self, Report};
 use whyjoin_core::csv::{Files, MemoryFiles, has_columns_of};
 use whyjoin_core::diagnostic::{Diagnostic, Result, Span};
-use whyjoin_core::pipeline::plan_query;
+use whyjoin_core::pipeline::{Planned, plan_query};
 use whyjoin_core::plan::Table;
 use whyjoin_core::scenario::{Scenario, edit};
-use whyjoin_core::settings::Settings;
+use whyjoin_core::settings::{Settings, Version};
 
 const EXAMPLE: &str = include_str!("../../examples/first.sql");
 const EXAMPLE_FILES: [(&str, &str); 2] = [
@@ -21,6 +21,10 @@ const EXAMPLE_FILES: [(&str, &str); 2] = [
 pub struct Model {
     pub script: RwSignal<String>,
     pub files: RwSignal<MemoryFiles, LocalStorage>,
+    pub version: RwSignal<Version>,
+    pub query_count: Memo<usize>,
+    /// The number of the query that the user picked. Otherwise the last one is shown.
+    pub picked_query: RwSignal<Option<usize>>,
     pub tables: Memo<Vec<Table>>,
     pub settings: Memo<Settings>,
     /// The last plan that worked, which stays while the text is broken.
@@ -36,29 +40,42 @@ pub struct Model {
 struct Reading {
     tables: Vec<Table>,
     settings: Settings,
+    query_count: usize,
     report: Result<Arc<Report>>,
 }
 
-fn read(script: &str, files: &dyn Files) -> Reading {
-    let (scenario, error) = Scenario::read_what_parses(script, files);
-    let session = scenario.queries.last().filter(|_| error.is_none()).map_or(&scenario.session, |query| &query.session);
+fn read(script: &str, version: Version, picked: Option<usize>, files: &dyn Files) -> Reading {
+    let (scenario, error) = Scenario::read_what_parses(script, version, files);
+    let query_count = scenario.queries.len();
+    let number = shown_query(picked, query_count);
+    let query = number.and_then(|number| scenario.queries.get(number - 1));
+    let session = query.filter(|_| error.is_none()).map_or(&scenario.session, |query| &query.session);
     Reading {
+        query_count,
         tables: scenario.session.tables.iter().map(|table| Table::clone(table)).collect(),
         settings: session.settings.clone(),
         report: error
-            .map_or_else(|| plan_query(&scenario, None), Err)
+            .map_or_else(|| plan_query(&scenario, number), Err)
             .map(|planned| Arc::new(advice::report(&planned))),
     }
+}
+
+fn shown_query(picked: Option<usize>, count: usize) -> Option<usize> {
+    (count > 0).then(|| picked.unwrap_or(count).min(count))
 }
 
 impl Model {
     pub fn new(host: Host) -> Self {
         let script = RwSignal::new(EXAMPLE.trim_end().to_owned());
         let files = RwSignal::new_local(MemoryFiles::default());
-        let reading = Memo::new(move |_| read(&script.read(), &*files.read()));
+        let (version, picked_query) = (RwSignal::new(Version::default()), RwSignal::new(None));
+        let reading = Memo::new(move |_| read(&script.read(), version.get(), picked_query.get(), &*files.read()));
         Self {
             script,
             files,
+            version,
+            picked_query,
+            query_count: Memo::new(move |_| reading.read().query_count),
             // A card stays while its statement is half typed, so that the editor below it does not jump.
             tables: Memo::new(move |before: Option<&Vec<Table>>| {
                 let Reading { tables, report, .. } = &*reading.read();
@@ -77,6 +94,15 @@ impl Model {
             editor: RwSignal::new_local(None),
             host: StoredValue::new_local(host),
         }
+    }
+
+    pub fn query_number(self) -> Option<usize> {
+        shown_query(self.picked_query.get(), self.query_count.get())
+    }
+
+    /// The whole plan of the query on screen, for the views that need more than the report.
+    pub fn plan(self) -> Result<Planned> {
+        plan_query(&Scenario::read(&self.script.read(), self.version.get(), &*self.files.read())?, self.query_number())
     }
 
     pub fn edit(self, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
@@ -123,7 +149,7 @@ impl Model {
             for (path, text, _) in own() {
                 script = edit::declare_csv(&script, path, text)?;
             }
-            Ok(match &read(&script, &*files).tables[..] {
+            Ok(match &read(&script, Version::default(), None, &*files).tables[..] {
                 [.., left, right] => script.replace(example_query, &edit::starter_join(left, right)),
                 _ => script,
             })
@@ -132,7 +158,7 @@ impl Model {
 
     /// Whether the script still has the example's tables, for which there are sample files.
     pub fn has_example_tables(self) -> bool {
-        let example = read(EXAMPLE, &MemoryFiles::default()).tables;
+        let example = read(EXAMPLE, Version::default(), None, &MemoryFiles::default()).tables;
         example.iter().all(|wanted| {
             self.tables.read().iter().any(|table| (&table.name, &table.columns) == (&wanted.name, &wanted.columns))
         })

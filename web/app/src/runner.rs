@@ -21,7 +21,7 @@ pub enum RunState {
 #[derive(Clone, Copy)]
 pub struct Runner {
     pub state: RwSignal<RunState>,
-    /// Whether the script or a file has changed since the run started.
+    /// Whether the scenario has changed since the run started.
     pub is_stale: Memo<bool>,
     started_at: RwSignal<u64>,
     revision: Memo<u64>,
@@ -34,6 +34,8 @@ impl Runner {
         let revision = Memo::new(move |before: Option<&u64>| {
             model.script.track();
             model.files.track();
+            model.version.track();
+            model.picked_query.track();
             before.map_or(0, |before| before + 1)
         });
         let started_at = RwSignal::new(0);
@@ -67,7 +69,9 @@ impl Runner {
         let file =
             |(path, text, size): (&str, &str, u64)| Array::of3(&path.into(), &text.into(), &(size as f64).into());
         let files: Array = self.model.files.read_untracked().iter().map(file).collect();
-        if self.worker().and_then(|worker| worker.post_message(&Array::of2(&script.into(), &files))).is_err() {
+        let (version, query) = untrack(|| (self.model.version.get().name(), self.model.query_number()));
+        let request = Array::of4(&script.into(), &version.into(), &query.into(), &files);
+        if self.worker().and_then(|worker| worker.post_message(&request)).is_err() {
             self.fail();
         }
     }

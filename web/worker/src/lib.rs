@@ -4,7 +4,9 @@ use wasm_bindgen::prelude::*;
 use whyjoin_core::advice::{RunReply, RunSummary};
 use whyjoin_core::csv::MemoryFiles;
 use whyjoin_core::exec::{Outcome, Run, Step};
-use whyjoin_core::pipeline::plan;
+use whyjoin_core::pipeline::plan_query;
+use whyjoin_core::scenario::Scenario;
+use whyjoin_core::settings::Version;
 
 /// More rows than this are counted but not sent to the page.
 const SHOWN_ROWS: usize = 500;
@@ -28,13 +30,21 @@ impl Job {
     }
 
     /// Gives a [`RunReply`] as JSON, after calling `on_progress` with each new share of the work done.
-    pub fn run(self, script: &str, on_progress: &js_sys::Function) -> Result<String, JsError> {
-        let reply = self.execute(script, |share| drop(on_progress.call1(&JsValue::NULL, &share.into())));
+    pub fn run(
+        self,
+        script: &str,
+        version: &str,
+        query: Option<usize>,
+        on_progress: &js_sys::Function,
+    ) -> Result<String, JsError> {
+        let version = Version::named(version).ok_or_else(|| JsError::new("unknown Spark version"))?;
+        let reply =
+            self.execute(script, version, query, |share| drop(on_progress.call1(&JsValue::NULL, &share.into())));
         Ok(serde_json::to_string(&reply)?)
     }
 
-    fn execute(&self, script: &str, on_progress: impl Fn(f64)) -> RunReply {
-        let planned = plan(script, &self.files)?;
+    fn execute(&self, script: &str, version: Version, query: Option<usize>, on_progress: impl Fn(f64)) -> RunReply {
+        let planned = plan_query(&Scenario::read(script, version, &self.files)?, query)?;
         let (mut run, mut reported) = (Run::start(&planned, &self.files), 0.0);
         loop {
             match run.step() {

@@ -11,7 +11,7 @@ fn run(query: &str) -> RunReply {
     let mut job = Job::new();
     job.add_file("t.csv", "k,v\n1,a\n2,b\n2,c\n,d\n", 19);
     let script = format!("CREATE TABLE t (k INT, v STRING) USING csv OPTIONS (path 't.csv', header 'true'); {query}");
-    serde_json::from_str(&job.run(&script, &js_sys::Function::new_no_args("")).unwrap()).unwrap()
+    serde_json::from_str(&job.run(&script, "3.5", None, &js_sys::Function::new_no_args("")).unwrap()).unwrap()
 }
 
 fn rows(query: &str) -> Vec<String> {

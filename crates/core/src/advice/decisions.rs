@@ -3,6 +3,7 @@
 use super::Consideration;
 use super::estimates::side_names;
 use crate::estimate;
+use crate::pipeline::Planned;
 use crate::plan::decision::{Basis, Candidate, Evidence, Verdict};
 use crate::plan::{JoinExec, JoinStrategy, JoinType, PhysicalPlan, Side, Sides, Tree};
 use crate::settings::{Settings, keys};
@@ -35,14 +36,18 @@ pub(super) fn join_type_name(join_type: JoinType) -> &'static str {
 }
 
 /// The headline and its reason. Of several joins, the reason is about the first that does not hash a broadcast.
-pub(super) fn verdict(root: &PhysicalPlan, settings: &Settings) -> (String, String) {
+pub(super) fn verdict(root: &PhysicalPlan, settings: &Settings) -> (String, String, Option<u32>) {
     let joins = root.nodes_bottom_up().into_iter().filter_map(Words::of).collect_vec();
     let costliest = joins.iter().find(|words| words.join.strategy != JoinStrategy::BroadcastHash);
     let Some(featured) = costliest.or(joins.first()) else {
-        return ("No join".to_owned(), "the query has none, or the optimizer found that it is not needed.".to_owned());
+        return (
+            "No join".to_owned(),
+            "the query has none, or the optimizer found that it is not needed.".to_owned(),
+            None,
+        );
     };
     if joins.len() == 1 {
-        return (strategy_name(featured.join.strategy).to_owned(), featured.reason(settings));
+        return (strategy_name(featured.join.strategy).to_owned(), featured.reason(settings), Some(featured.node.id()));
     }
     let strategies = joins.iter().map(|words| words.join.strategy).collect_vec();
     let tally = |strategy: &JoinStrategy| {
@@ -50,7 +55,23 @@ pub(super) fn verdict(root: &PhysicalPlan, settings: &Settings) -> (String, Stri
         format!("{count} {}", strategy_name(*strategy).trim_end_matches(" join").replace("Br", "br").replace("S", "s"))
     };
     let headline = format!("{} joins ({})", joins.len(), strategies.iter().unique().map(tally).join(", "));
-    (headline, featured.reason(settings))
+    (headline, featured.reason(settings), Some(featured.node.id()))
+}
+
+/// Spark plans a broadcast of any size, and then fails one of 8 GiB or more.
+pub(super) fn oversized_broadcasts(planned: &Planned) -> impl Iterator<Item = String> {
+    planned.physical.root.nodes().filter_map(Words::of).filter(|words| !words.join.shuffles()).filter_map(|words| {
+        let side = words.join.build?;
+        let size = estimate::size(words.node.origin().side(side), &planned.settings);
+        let warning = || {
+            format!(
+                "Spark estimates {} at {}. If it really is 8 GiB or more, the broadcast will fail.",
+                words.names[side],
+                plain_size(size)
+            )
+        };
+        (*size >= BigUint::from(8u64 << 30)).then(warning)
+    })
 }
 
 pub(super) fn considerations(node: &PhysicalPlan) -> Vec<Consideration> {

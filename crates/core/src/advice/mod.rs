@@ -3,6 +3,9 @@
 mod decisions;
 mod estimates;
 mod operators;
+mod steps;
+
+pub use steps::{Change, Step, optimizer_steps};
 
 use crate::diagnostic::Diagnostic;
 use crate::estimate;
@@ -20,6 +23,8 @@ pub struct Report {
     /// The outcome in a few words, such as "Sort-merge join".
     pub headline: String,
     pub reason: String,
+    /// The id of the join that the reason is about.
+    pub featured: Option<u32>,
     pub notes: Vec<String>,
     pub root: Operator,
 }
@@ -85,8 +90,9 @@ pub struct RunSummary {
 pub type RunReply = Result<RunSummary, Diagnostic>;
 
 pub fn report(planned: &Planned) -> Report {
-    let (headline, reason) = decisions::verdict(&planned.physical.root, &planned.settings);
-    Report { headline, reason, notes: planned.notes(), root: describe(&planned.physical.root, planned) }
+    let (headline, reason, featured) = decisions::verdict(&planned.physical.root, &planned.settings);
+    let notes = planned.notes().into_iter().chain(decisions::oversized_broadcasts(planned)).collect();
+    Report { headline, reason, featured, notes, root: describe(&planned.physical.root, planned) }
 }
 
 fn describe(node: &PhysicalPlan, planned: &Planned) -> Operator {

@@ -193,6 +193,7 @@ impl Resolver<'_> {
                 | (Parameter::Decimal, DataType::Decimal(..)) => arg.clone(),
                 (Parameter::Moment, DataType::String | DataType::Date | DataType::Timestamp)
                 | (Parameter::Days, DataType::Byte | DataType::Short | DataType::Int) => arg.clone(),
+                (Parameter::Exact(wanted), _) if given == wanted => arg.clone(),
                 (Parameter::Integer, _) if given.is_integral() => arg.clone(),
                 (Parameter::Constant, _) if arg.is_foldable() => {
                     Expr::literal(functions::evaluate_constant(arg)?, given.clone())

@@ -20,8 +20,9 @@ pub(super) fn mismatch(message: String) -> Diagnostic {
 impl Coercion {
     /// In ANSI mode, makes casts and arithmetic fail where they would give null or wrap around.
     pub fn checked(self, expression: Expr) -> Expr {
-        let can_fail =
-            |node: &Expr| matches!(node.op(), Op::Cast | Op::Arithmetic(_) | Op::Negate) || node.calls(&["abs"]);
+        let can_fail = |node: &Expr| {
+            matches!(node.op(), Op::Cast | Op::Arithmetic(_) | Op::Negate) || node.calls(&["abs", "round"])
+        };
         let check =
             |node: &Expr| (can_fail(node) && node.mode() == EvalMode::Lenient).then(|| node.with_mode(EvalMode::Ansi));
         if self.ansi { expression.transform_up(check) } else { expression }

@@ -81,8 +81,8 @@ impl<'a> Resolver<'a> {
         let mut args: Vec<Expr> = vec![];
         for argument in &written.args {
             args.push(match (&argument.kind, args.first().map(Expr::data_type)) {
-                (Kind::Lambda(names), Some(DataType::Array { element, .. })) if names.len() <= 2 => {
-                    self.lambda(names, &argument.args[0], element)?
+                (Kind::Lambda(names), Some(DataType::Array { element, contains_null })) if names.len() <= 2 => {
+                    self.lambda(names, &argument.args[0], ((**element).clone(), *contains_null))?
                 }
                 _ => self.node(argument)?,
             });
@@ -90,9 +90,10 @@ impl<'a> Resolver<'a> {
         Ok(args)
     }
 
-    /// Its parameters are an element of the array, and perhaps that element's index.
-    fn lambda(&self, names: &[Name], body: &Expression, element: &DataType) -> Result<Expr> {
-        let types = [(element.clone(), true), (DataType::Int, false)];
+    /// Its parameters are an element of the array, and perhaps its index or, in the table's comparator, another element.
+    fn lambda(&self, names: &[Name], body: &Expression, element: (DataType, bool)) -> Result<Expr> {
+        let second = if self.parameters.is_some() { element.clone() } else { (DataType::Int, false) };
+        let types = [element, second];
         let variables = names
             .iter()
             .zip(types)
@@ -111,7 +112,7 @@ impl<'a> Resolver<'a> {
 
     /// The longest start of the name that is a column. The rest are its fields.
     fn column(&self, parts: &[Name]) -> Result<Expr> {
-        if let Some(parameters) = self.parameters {
+        if let Some(parameters) = self.parameters.filter(|_| parts[0].text.starts_with('_')) {
             return Ok(parameters[parts[0].text[1..].parse::<usize>().unwrap_or(1) - 1].clone());
         }
         for scope in self.scopes.iter().copied().chain(self.analyzer.outer) {
@@ -148,6 +149,7 @@ impl<'a> Resolver<'a> {
 
     pub fn operator(&self, op: &Op, args: Vec<Expr>) -> Result<Expr> {
         let coercion = self.analyzer.coercion;
+        let args = if matches!(op, Op::Compare(_) | Op::In) { super::padding::for_comparison(args) } else { args };
         match op {
             Op::Compare(comparison) => coercion.comparison(*comparison, &args[0], &args[1]),
             Op::Arithmetic(operator) => coercion.arithmetic(*operator, &args[0], &args[1]),
@@ -174,16 +176,18 @@ impl<'a> Resolver<'a> {
 
 fn field(value: &Expr, name: &Name) -> Result<Expr> {
     match value.data_type() {
-        DataType::Struct(fields) => match fields.iter().position(|field| name.is(&field.name)) {
-            Some(index) => Ok(Expr::new(Op::StructField(index), vec![value.clone()], fields[index].data_type.clone())),
-            None => Err(Diagnostic::spark("FIELD_NOT_FOUND", format!("This struct has no field `{}`.", name.text))
-                .suggesting(&name.text, fields.iter().map(|field| &field.name))
-                .at(name.span)),
-        },
+        data_type if let fields @ [_, ..] = data_type.fields() => {
+            match fields.iter().position(|field| name.is(&field.name)) {
+                Some(index) => Ok(value.field(index)),
+                None => Err(Diagnostic::spark("FIELD_NOT_FOUND", format!("This struct has no field `{}`.", name.text))
+                    .suggesting(&name.text, fields.iter().map(|field| &field.name))
+                    .at(name.span)),
+            }
+        }
         DataType::Map(key, _) if **key == DataType::String => {
             Ok(crate::functions::call("_item", vec![value.clone(), Expr::string(&name.text)]))
         }
-        DataType::Array { .. } => Err(Diagnostic::not_modelled("a field of every element of an array")),
+
         other => Err(Diagnostic::spark("INVALID_EXTRACT_BASE_FIELD_TYPE", format!("{} has no fields.", other.sql()))),
     }
 }

@@ -7,13 +7,16 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::functions;
 use crate::plan::{Generate, Logical};
 use crate::scenario::syntax::{Expression, LateralView, Name};
-use crate::value::DataType;
+use crate::value::{DataType, Value};
 
 /// The generator's name, and whether it is the `_outer` form.
 pub(super) fn generator_of(expression: &Expression) -> Option<(&'static str, bool)> {
     let name = expression.as_call()?.name.text.to_lowercase();
     let plain = name.trim_end_matches("_outer");
-    ["explode", "posexplode", "inline"].into_iter().find(|known| *known == plain).map(|known| (known, plain != name))
+    ["explode", "posexplode", "inline", "json_tuple", "stack"]
+        .into_iter()
+        .find(|known| *known == plain)
+        .map(|known| (known, plain != name))
 }
 
 impl Analyzer<'_> {
@@ -28,13 +31,32 @@ impl Analyzer<'_> {
     }
 
     pub(super) fn generate(&self, call: &Expression, names: &[Name], scope: &Scope) -> Result<Generate> {
-        let unknown = || Diagnostic::not_modelled("other generators than explode, posexplode and inline").at(call.span);
+        let unknown = || Diagnostic::not_modelled("this generator").at(call.span);
         let (name, outer) = generator_of(call).ok_or_else(unknown)?;
-        let [argument] = &call.args[..] else {
-            return Err(Diagnostic::spark("WRONG_NUM_ARGS", format!("`{name}` takes one argument.")).at(call.span));
+        let args: Vec<_> =
+            call.args.iter().map(|argument| self.resolver(&[scope]).resolve(argument)).collect::<Result<_>>()?;
+        let Some((source, rest)) =
+            args.split_first().filter(|(_, rest)| rest.is_empty() != matches!(name, "json_tuple" | "stack"))
+        else {
+            return Err(Diagnostic::spark(
+                "WRONG_NUM_ARGS",
+                format!("`{name}` does not take {} arguments.", args.len()),
+            )
+            .at(call.span));
         };
-        let source = self.resolver(&[scope]).resolve(argument)?;
+        let numbered: Vec<_> =
+            (0..rest.len()).map(|index| format!("{}{index}", if name == "stack" { "col" } else { "c" })).collect();
+        let stacked_rows = source.as_literal().and_then(Value::as_integer).filter(|rows| *rows > 0);
         let mut columns = match (name, source.data_type(), source.data_type().element()) {
+            ("json_tuple", DataType::String, _) => {
+                numbered.iter().map(|name| (name.as_str(), DataType::String, true)).collect()
+            }
+            ("stack", ..) if let Some(rows) = stacked_rows => numbered
+                .iter()
+                .zip(rest)
+                .take(rest.len().div_ceil(rows as usize))
+                .map(|(name, value)| (name.as_str(), value.data_type().clone(), true))
+                .collect(),
             ("inline", DataType::Array { .. }, Some(DataType::Struct(fields))) => {
                 fields.iter().map(|field| (field.name.as_str(), field.data_type.clone(), true)).collect()
             }
@@ -44,7 +66,9 @@ impl Analyzer<'_> {
             ("explode" | "posexplode", DataType::Map(key, value), _) => {
                 vec![("key", (**key).clone(), false), ("value", (**value).clone(), true)]
             }
-            (_, other, _) => return Err(mismatch(format!("`{name}` does not take {}.", other.sql())).at(argument.span)),
+            (_, other, _) => {
+                return Err(mismatch(format!("`{name}` does not take {}.", other.sql())).at(call.args[0].span));
+            }
         };
         columns.splice(..0, (name == "posexplode").then_some(("pos", DataType::Int, false)));
         if !names.is_empty() && names.len() != columns.len() {
@@ -56,7 +80,7 @@ impl Analyzer<'_> {
         };
         let columns = columns.into_iter().enumerate().map(column).collect();
         Ok(Generate {
-            generator: functions::call(name, vec![source.clone()]),
+            generator: functions::call(name, args.clone()),
             columns,
             outer,
             dropped: vec![],

@@ -9,6 +9,7 @@ mod grouping;
 mod hints;
 mod joins;
 mod naming;
+mod padding;
 mod pivot;
 mod relation;
 mod scope;

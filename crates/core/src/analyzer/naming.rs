@@ -1,6 +1,6 @@
 //! The name that Spark gives a select item without an alias.
 
-use crate::plan::{Expr, Op, sql_text};
+use crate::plan::{AggregateCall, Expr, Op, sql_text};
 use crate::scenario::syntax::{Expression, Kind};
 use itertools::Itertools;
 
@@ -8,6 +8,7 @@ pub(super) fn column_name(written: &Expression, resolved: &Expr) -> String {
     match (&written.kind, &written.args[..]) {
         (Kind::Cast(_), [column @ Expression { kind: Kind::Column(_), .. }]) => spelled(column),
 
+        (Kind::Column(_), _) => spelled(written),
         _ if is_as_resolved(written, resolved) => sql_text(resolved, false),
         _ => spelled(written),
     }
@@ -19,10 +20,10 @@ fn is_as_resolved(written: &Expression, resolved: &Expr) -> bool {
     let is_kept = match &written.kind {
         Kind::Call(call) if call.is_written => {
             let name = call.name.text.to_lowercase();
-            resolved.contains(|op| matches!(op, Op::Call(function) if function.name.trim_start_matches('_') == name))
+            resolved.contains(|op| matches!(op, Op::Call(function) | Op::Aggregate(AggregateCall { function, .. }) if function.name.trim_start_matches('_') == name))
         }
         Kind::Cast(_) | Kind::TryCast(_) | Kind::Subquery(..) => false,
-        Kind::Column(_) => !resolved.contains(|op| matches!(op, Op::StructField(_))),
+
         _ => true,
     };
     is_kept && written.args.iter().all(|arg| is_as_resolved(arg, resolved))

@@ -55,7 +55,14 @@ impl Analyzer<'_> {
         }
         // With results of fixed width, Spark aggregates by value first, and then spreads the results into arrays.
         let by_value = [&keys[..], std::slice::from_ref(&column)].concat();
-        let results = calls.iter().map(|call| call.alias(&sql_text(call, true), self.ids.fresh())).collect_vec();
+        let name = |call: &Expr, alias: &Option<Name>| {
+            [sql_text(call, true)].into_iter().chain(alias.iter().map(|name| name.text.clone())).join(" AS ")
+        };
+        let results = calls
+            .iter()
+            .zip(&pivot.aggregates)
+            .map(|(call, (_, alias))| call.alias(&name(call, alias), self.ids.fresh()))
+            .collect_vec();
         let spread = |result: &Expr| {
             let args =
                 [column.clone(), result.to_column()].into_iter().chain(values.iter().map(|(value, _)| value.clone()));

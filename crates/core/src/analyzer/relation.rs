@@ -61,7 +61,7 @@ impl Analyzer<'_> {
         let table = self.session.table(name)?;
         let columns = table.columns.iter().map(|c| self.ids.attribute(&c.name, c.data_type.clone(), true)).collect();
         let relation = plan::Relation { table: table.clone(), columns, partitions: None };
-        Ok((Plan::new(Logical::Relation(relation), vec![]), table.qualifier()))
+        Ok((self.with_read_padding(Plan::new(Logical::Relation(relation), vec![]), table), table.qualifier()))
     }
 
     fn range(&self, arguments: &[Expression], span: Span) -> Result<Plan> {

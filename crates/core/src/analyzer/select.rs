@@ -36,6 +36,11 @@ impl Analyzer<'_> {
         let local_orders = list.orders(&select.sort_by, reachable)?;
         let orders = list.orders(order_by, reachable)?;
 
+        // Spark 4 adds the input's columns that only the sort reads in the input's order.
+        let added = &mut list.items[list.listed.columns.len()..];
+        if self.session.settings.is_v4() && !is_grouped {
+            added.sort_by_key(|item| input.plan.output().iter().position(|column| column.id == item.to_attribute().id));
+        }
         let listed = Expr::columns(list.listed.columns.iter().map(|column| &column.attribute));
         let keeping = |plan: Plan, needed: &ColumnSet| {
             let extra = plan.output()[listed.len()..].iter().filter(|column| needed.contains(column.id));

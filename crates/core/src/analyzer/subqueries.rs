@@ -96,8 +96,8 @@ fn check_correlation(plan: &Plan, kind: &SubqueryKind, is_aggregated: bool) -> R
         _ => return refuse("under a LIMIT, a window, a set operation or an outer join"),
     }
     let is_total = plan.as_aggregate().is_some_and(|(aggregate, _)| aggregate.groups.is_empty());
-    if is_total && (is_aggregated || matches!(kind, SubqueryKind::Exists | SubqueryKind::In(_))) {
-        return refuse("under an aggregate without GROUP BY, in EXISTS, IN or another aggregate");
+    if is_total && (is_aggregated || *kind == SubqueryKind::Exists) {
+        return refuse("under an aggregate without GROUP BY, in EXISTS or another aggregate");
     }
     plan.children()
         .iter()

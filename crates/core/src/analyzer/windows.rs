@@ -46,7 +46,7 @@ impl Resolver<'_> {
             (Some((counts_rows, [start, end])), _) => {
                 Frame { counts_rows: *counts_rows, start: bound(start, *counts_rows)?, end: bound(end, *counts_rows)? }
             }
-            (None, Op::Call(_)) if !function.calls(&["nth_value"]) => Frame::EXPANDING,
+            (None, Op::Call(_)) if !function.calls(&["nth_value", "cume_dist"]) => Frame::EXPANDING,
             (None, _) if sorted.is_empty() => Frame { end: Bound::Unbounded, ..Frame::EXPANDING },
             (None, _) => Frame { counts_rows: false, ..Frame::EXPANDING },
         };

@@ -68,6 +68,12 @@ pub fn evaluate(expression: &Expr, row: &dyn Fn(&Attribute) -> Value) -> Result<
             let unknown = || Diagnostic::not_modelled(format!("the evaluation of `{}`", function.name));
             function.kernel.ok_or_else(unknown)?(&Arguments { values: &values, call: expression })?
         }
+        Op::StructField(index) if args[0].data_type().element().is_some() => match arg(0)? {
+            Value::List(items) => {
+                Value::List(items.iter().map(|item| item.as_list().get(*index).cloned().into()).collect())
+            }
+            null => null,
+        },
         Op::StructField(index) => arg(0)?.as_list().get(*index).cloned().into(),
         Op::Aggregate(_) | Op::Window(_) | Op::Subquery(_) | Op::PythonUdf { .. } => {
             return Err(Diagnostic::not_modelled("an expression here that needs more than its own row"));

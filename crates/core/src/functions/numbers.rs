@@ -3,7 +3,7 @@ use crate::diagnostic::Result;
 use crate::partitioner::{Murmur3, RowHash, XxHash64, bloom};
 use crate::plan::{Arguments, Kernel};
 use crate::value::decimal::{self, Exact};
-use crate::value::{DataType, Value, normalize_float, parse_float};
+use crate::value::{DataType, Value, check_fits, normalize_float, parse_float};
 use num_traits::ToPrimitive;
 
 pub(super) fn kernel(name: &str) -> Option<Kernel> {
@@ -12,8 +12,8 @@ pub(super) fn kernel(name: &str) -> Option<Kernel> {
         "xxhash64" => |a| Ok(Value::Integer(XxHash64::START.with_values(a.typed()).0)),
         "abs" => abs,
         "round" => round,
-        "ceil" | "ceiling" | "_ceil" => |a| Ok(to_whole(a, -1)),
-        "floor" | "_floor" => |a| Ok(to_whole(a, 1)),
+        "ceil" | "ceiling" => |a| Ok(to_whole(a, -1)),
+        "floor" => |a| Ok(to_whole(a, 1)),
         "sqrt" => |a| Ok(Value::Float(a.float(0).sqrt())),
         "pow" | "power" => |a| Ok(Value::Float(a.float(0).powf(a.float(1)))),
         "greatest" => |a| Ok(present(a).max_by(Value::compare).into()),
@@ -75,7 +75,9 @@ fn round(args: &Arguments) -> Result<Value> {
             fit(&rounded(Exact::new(*digits, args.call.args()[0].data_type().scale())), data_type)
         }
         Value::Integer(value) => {
-            rounded(Exact::new(*value, 0)).digits_at(0).to_i128().map(|v| data_type.wrap_integer(v as i64)).into()
+            let exact = rounded(Exact::new(*value, 0)).digits_at(0).to_i128();
+            let wrapped = exact.map(|v| data_type.wrap_integer(v as i64));
+            args.call.mode().settle(wrapped.into(), |_| check_fits(exact == wrapped.map(i128::from), "round"))?
         }
         // Rounding goes by the shortest decimal digits, so 2.675 rounds up. NaN and the infinities have none.
         Value::Float(value) => {

@@ -34,6 +34,9 @@ pub(super) fn kernel(name: &str) -> Option<Kernel> {
         "rtrim" => |a| text(a.text(a.values.len() - 1).trim_end_matches(|c| trimmed_characters(a).contains(c))),
         "substring" | "substr" => substring,
         "lpad" => |a| padding(a).and_then(|(kept, padding)| text(padding + &kept)),
+        "_read_padded" => {
+            |a| Ok(a.values[0].as_text().map(|value| Value::text(&format!("{value:0$}", a.integer(1) as usize))).into())
+        }
         "rpad" => |a| padding(a).and_then(|(kept, padding)| text(kept + &padding)),
         "replace" => {
             |a| text(if a.text(1).is_empty() { a.text(0).to_owned() } else { a.text(0).replace(a.text(1), a.text(2)) })

@@ -72,6 +72,7 @@ impl Row {
 
 fn parameter(name: &str) -> Parameter {
     match name {
+        "exact long" => Parameter::Exact(DataType::Long),
         "number" => Parameter::Number,
         "integer" => Parameter::Integer,
         "days" => Parameter::Days,
@@ -100,6 +101,7 @@ fn named_type(name: &str) -> Option<DataType> {
         "timestamp" => DataType::Timestamp,
         "interval day" => DataType::Interval(Unit::Day, Unit::Day),
         "interval day to second" => DataType::Interval(Unit::Day, Unit::Second),
+        "array<double>" => DataType::array_of(&DataType::Double, false),
         "array<string>" => DataType::array_of(&DataType::String, false),
         "map<string,string>" => DataType::Map(DataType::String.into(), DataType::String.into()),
         _ => return None,
@@ -129,6 +131,17 @@ pub fn result_type(function: &Function, args: &[Expr]) -> DataType {
     match (function.returns, first) {
         ("element", _) => element.clone(),
         ("keys", DataType::Map(key, _)) => DataType::array_of(key, false),
+        ("map of arrays", _) => {
+            DataType::Map(element.clone().into(), args[1].data_type().element().unwrap_or(element).clone().into())
+        }
+        ("map of entries", _) if let [key, value] = first.fields() => {
+            DataType::Map(key.data_type.clone().into(), value.data_type.clone().into())
+        }
+        ("entries", DataType::Map(key, value)) => {
+            let fields = [("key", key), ("value", value)]
+                .map(|(name, part)| Field { name: name.to_owned(), data_type: (**part).clone() });
+            DataType::array_of(&DataType::Struct(fields.into()), false)
+        }
         ("values", _) => DataType::array_of(element, true),
         ("array of first", _) => DataType::array_of(first, false),
         ("array of second", _) => DataType::array_of(args[1].data_type(), args[1].is_nullable()),

@@ -56,7 +56,14 @@ impl Ids {
     }
 
     pub fn attribute(&self, name: &str, data_type: DataType, nullable: bool) -> Attribute {
-        Attribute { id: self.fresh(), name: name.into(), data_type, nullable, qualifier: Cosmetic(None) }
+        Attribute {
+            id: self.fresh(),
+            name: name.into(),
+            data_type,
+            nullable,
+            qualifier: Cosmetic(None),
+            char_length: Cosmetic(None),
+        }
     }
 }
 
@@ -68,6 +75,8 @@ pub struct Attribute {
     pub nullable: bool,
     /// The table or alias through which the query reached it.
     pub qualifier: Cosmetic<Option<Rc<str>>>,
+    /// To how many characters its values are padded, if it is a `CHAR`.
+    pub char_length: Cosmetic<Option<u16>>,
 }
 
 impl Attribute {

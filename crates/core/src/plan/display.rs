@@ -135,6 +135,9 @@ pub trait Notation {
                     };
                     self.call(function, args, "").replacen('(', &format!("({schema}"), 1)
                 }
+                _ if function.name == "to_json" => {
+                    self.call(function, args, "").replacen("SCHEMA", &jvm_type(args[0].data_type()), 1)
+                }
                 _ => self.call(function, args, ""),
             },
             Op::PythonUdf { name, id } => call(name) + &self.udf_id(id.0, expression.data_type()),
@@ -173,10 +176,7 @@ pub trait Notation {
                 )
             }
             Op::Subquery(subquery) => self.subquery(subquery, args),
-            Op::StructField(index) => match args[0].data_type() {
-                DataType::Struct(fields) => format!("{}.{}", arg(0), fields[*index].name),
-                _ => arg(0),
-            },
+            Op::StructField(index) => format!("{}.{}", arg(0), args[0].data_type().fields()[*index].name),
         }
     }
 }

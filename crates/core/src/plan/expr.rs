@@ -130,6 +130,13 @@ impl Expr {
         Self::new(Op::Coalesce, vec![first.clone(), second.clone()], first.data_type().clone())
     }
 
+    /// A field of a struct, or of every struct in an array.
+    pub fn field(&self, index: usize) -> Self {
+        let own = &self.data_type().fields()[index].data_type;
+        let data_type = if self.data_type().element().is_some() { DataType::array_of(own, true) } else { own.clone() };
+        Self::new(Op::StructField(index), vec![self.clone()], data_type)
+    }
+
     pub fn if_else(condition: &Expr, then: &Expr, otherwise: &Expr) -> Self {
         Self::new(Op::If, vec![condition.clone(), then.clone(), otherwise.clone()], then.data_type().clone())
     }
@@ -273,6 +280,7 @@ impl Expr {
                 data_type: self.data_type().clone(),
                 nullable: self.0.nullable,
                 qualifier: Cosmetic(None),
+                char_length: Cosmetic(self.unaliased().char_length()),
             },
             other => unreachable!("a projection holds the unnamed expression {other:?}"),
         }

@@ -67,6 +67,8 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Parameter {
     Typed(DataType),
+    /// Only this type, with no cast.
+    Exact(DataType),
     Any,
     Number,
     /// Any integral type, left as it is.

@@ -88,6 +88,13 @@ impl Expr {
         })
     }
 
+    pub fn char_length(&self) -> Option<u16> {
+        match self.args() {
+            [_, length] if self.calls(&["_read_padded"]) => length.as_literal()?.as_integer()?.try_into().ok(),
+            _ => self.as_column()?.char_length.0,
+        }
+    }
+
     fn is_widened_column(&self) -> bool {
         match self.parts() {
             (Op::Cast, [inner]) => inner.data_type().widens_to(self.data_type()) && inner.is_widened_column(),

@@ -17,7 +17,7 @@ pub fn sql_text(expression: &Expr, exact: bool) -> String {
         Op::Call(_) if expression.calls(&["_shared"]) => args[0].clone(),
         Op::Call(_) if expression.calls(&["_lambda"]) => format!("lambdafunction({})", args.join(", ")),
         Op::LambdaVariable(_) => "namedlambdavariable()".to_owned(),
-        Op::Call(function) if function.is(&["rank", "dense_rank", "percent_rank"]) => {
+        Op::Call(function) if function.is(&["spark_partition_id", "rank", "dense_rank", "percent_rank"]) => {
             function.name.to_uppercase() + "()"
         }
         Op::Window(spec) => window(spec, &args),
@@ -31,10 +31,7 @@ pub fn sql_text(expression: &Expr, exact: bool) -> String {
         Op::Aggregate(call) => {
             format!("{}({}{})", call.function.name, if call.distinct { "DISTINCT " } else { "" }, args.join(", "))
         }
-        Op::StructField(index) => match expression.args()[0].data_type() {
-            DataType::Struct(fields) => format!("{}.{}", args[0], fields[*index].name),
-            _ => args[0].clone(),
-        },
+        Op::StructField(index) => format!("{}.{}", args[0], expression.args()[0].data_type().fields()[*index].name),
         Op::InSet(set) => {
             let items = set.iter().map(|item| literal(item, expression.args()[0].data_type(), exact)).sorted();
             Op::In.as_sql(&args.into_iter().chain(items).collect_vec())

@@ -1,17 +1,19 @@
 use crate::diagnostic::Span;
-use crate::value::{Field, Value};
+use crate::value::Field;
 
 /// A table of the catalog, as the scenario declares it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     pub name: String,
     pub columns: Vec<Field>,
+    /// The name and length of each `CHAR` column.
+    pub char_lengths: Vec<(String, u16)>,
     pub format: Format,
     pub buckets: Option<Buckets>,
     /// How many of the columns, at the end, name its partitions.
     pub partition_columns: usize,
     /// Each partition's values of those columns. The table's size is spread evenly over them.
-    pub partitions: Vec<Vec<Value>>,
+    pub partitions: Vec<Vec<String>>,
     /// The `totalSize` property.
     pub declared_size: Option<u64>,
     /// The size of the file at `path`, if it is at hand.

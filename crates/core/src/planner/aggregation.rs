@@ -90,10 +90,10 @@ impl Planner<'_> {
         let name = match whole.args() {
             [value, ignores_nulls] if whole.calls(&["first", "last", "first_value", "last_value"]) => {
                 format!(
-                    "{}({})({})",
+                    "{}({}){}",
                     call.function.name,
                     WithIds.expression(value),
-                    if ignores_nulls.as_boolean() == Some(true) { " ignore nulls" } else { "" }
+                    if ignores_nulls.as_boolean() == Some(true) { " ignore nulls" } else { "()" }
                 )
             }
             [value] if whole.calls(&["collect_list", "collect_set"]) && self.settings.is_v4() => {

@@ -1,11 +1,24 @@
 //! Without AQE, a plan shows where batches become rows and which operators are compiled together: `*(n)`.
 
 use super::properties::shared_partitioning;
-use crate::plan::{AggregateKind, Attribute, FileScan, JoinExec, JoinStrategy, Physical, PhysicalPlan, Tree};
+use crate::plan::{AggregateKind, Attribute, Expr, FileScan, JoinExec, JoinStrategy, Physical, PhysicalPlan, Tree};
 use crate::settings::Settings;
 
 /// Spark's `spark.sql.codegen.maxFields`.
 const MAX_FIELDS: usize = 100;
+
+/// The functions for which Spark 3.5 generates no code. Spark 4 does for all but the first two.
+const INTERPRETED: &[&str] = &[
+    "_from_json",
+    "_array_sort",
+    "to_json",
+    "get_json_object",
+    "json_array_length",
+    "json_object_keys",
+    "json_tuple",
+    "parse_url",
+    "_lambda",
+];
 
 pub(super) fn apply(plan: &PhysicalPlan, settings: &Settings) -> PhysicalPlan {
     let is_batched = |node: &PhysicalPlan| matches!(node.op(), Physical::FileScan(FileScan { batched: true, .. }));
@@ -49,7 +62,11 @@ fn compiles(node: &PhysicalPlan, settings: &Settings) -> bool {
         Physical::LocalTableScan { .. } => true,
         _ => false,
     };
-    supported && std::iter::once(node).chain(node.children()).all(|node| has_few_fields(node.output()))
+    let interpreted = if settings.is_v4() { &INTERPRETED[..2] } else { INTERPRETED };
+    let has_code = |expression: &Expr| !expression.nodes().any(|part| part.calls(interpreted));
+    supported
+        && node.expressions().iter().all(has_code)
+        && std::iter::once(node).chain(node.children()).all(|node| has_few_fields(node.output()))
 }
 
 /// Numbers each stage after the stages that feed it.

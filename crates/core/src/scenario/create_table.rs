@@ -5,7 +5,8 @@ use super::syntax::Name;
 use crate::csv::{self, Dialect, Files, Inference};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::plan::{Buckets, Format, Table};
-use crate::value::{DataType, Field, Value, bytes, cast, decimal};
+use crate::value::{DataType, Field, Value, bytes, cast, decimal, to_text};
+use itertools::Itertools;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::Token;
 
@@ -14,9 +15,11 @@ const MAX_BUCKETS: u64 = 100_000;
 
 /// Reads what follows the name in `CREATE TABLE`, up to the end or to the `AS` of a query.
 pub(super) fn read(statement: &mut Statement, name: Name, files: &dyn Files) -> Result<Table> {
+    let declared = if statement.parser.peek_token() == Token::LParen { columns(statement)? } else { vec![] };
     let mut table = Table {
         name: name.text.to_lowercase(),
-        columns: if statement.parser.peek_token() == Token::LParen { columns(statement)? } else { vec![] },
+        char_lengths: declared.iter().filter_map(|(column, length)| Some((column.name.clone(), (*length)?))).collect(),
+        columns: declared.into_iter().map(|(column, _)| column).collect(),
         format: format(statement)?,
         buckets: None,
         partition_columns: 0,
@@ -76,6 +79,7 @@ pub(super) fn add_partitions(statement: &mut Statement, table: &mut Table) -> Re
             };
             Some(cast(&text.into(), &DataType::String, &column.data_type)?)
                 .filter(|value| !value.is_null())
+                .map(|value| to_text(&value, &column.data_type))
                 .ok_or_else(missing)
         };
         let values = columns.iter().enumerate().map(value).collect::<Result<_>>()?;
@@ -92,7 +96,8 @@ pub(super) fn read_type(statement: &mut Statement) -> Result<DataType> {
     data_type(&written).map_err(|error| error.at(start.to(statement.previous_span())))
 }
 
-pub(super) fn columns(statement: &mut Statement) -> Result<Vec<Field>> {
+/// Each column, with its length if it is a `CHAR`.
+pub(super) fn columns(statement: &mut Statement) -> Result<Vec<(Field, Option<u16>)>> {
     let mut seen: Vec<Name> = vec![];
     statement.parenthesized(|statement| {
         let name = statement.name()?;
@@ -100,13 +105,25 @@ pub(super) fn columns(statement: &mut Statement) -> Result<Vec<Field>> {
             let message = format!("The column `{}` is declared twice.", name.text);
             return Err(Diagnostic::spark("COLUMN_ALREADY_EXISTS", message).at(name.span));
         }
-        let data_type = read_type(statement)?;
+        let length = statement
+            .parser
+            .parse_one_of_keywords(&[Keyword::CHAR, Keyword::CHARACTER])
+            .map(|_| char_length(statement))
+            .transpose()?;
+        let data_type = if length.is_some() { DataType::String } else { read_type(statement)? };
         // Spark reads every column of a file as nullable, whatever is declared.
         statement.takes(&[Keyword::NOT, Keyword::NULL]);
         skip_comment(statement)?;
         seen.push(name.clone());
-        Ok(Field { name: name.text, data_type })
+        Ok((Field { name: name.text, data_type }, length))
     })
+}
+
+fn char_length(statement: &mut Statement) -> Result<u16> {
+    let start = statement.previous_span();
+    let lengths = statement.parenthesized(|statement| statement.parse(|parser| parser.parse_literal_uint()))?;
+    let length = lengths.into_iter().exactly_one().ok().and_then(|length| length.try_into().ok());
+    length.ok_or_else(|| Diagnostic::new("CHAR takes one length, of at most 65535.").at(start))
 }
 
 fn skip_comment(statement: &mut Statement) -> Result<bool> {

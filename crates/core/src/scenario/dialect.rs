@@ -1,12 +1,21 @@
 use sqlparser::ast::Expr;
 use sqlparser::dialect::{Dialect, Precedence, SparkSqlDialect};
-use sqlparser::keywords::Keyword;
+use sqlparser::keywords::{Keyword, RESERVED_FOR_COLUMN_ALIAS, RESERVED_FOR_TABLE_ALIAS};
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::Token;
 
 /// sqlparser's Spark dialect, with the hints that it drops and with Spark's escapes and precedence.
 #[derive(Debug)]
 pub struct Spark;
+
+/// sqlparser reserves these for other databases.
+const ORDINARY_WORDS: &[Keyword] = {
+    use Keyword::*;
+    &[
+        ANALYZE, ASOF, EXCLUDE, EXPLAIN, FORMAT, GLOBAL, OPEN, OUTPUT, PARTITION, PREWHERE, RETURNING, SAMPLE, SET,
+        SETTINGS, START, TOP, VIEW,
+    ]
+};
 
 macro_rules! supports {
     ($($feature:ident),*) => { $(fn $feature(&self) -> bool { true })* };
@@ -41,6 +50,14 @@ impl Dialect for Spark {
 
     fn supports_string_literal_table_alias(&self, _explicit: bool) -> bool {
         false
+    }
+
+    fn is_column_alias(&self, keyword: &Keyword, _: &mut Parser) -> bool {
+        ORDINARY_WORDS.contains(keyword) || !RESERVED_FOR_COLUMN_ALIAS.contains(keyword)
+    }
+
+    fn is_table_alias(&self, keyword: &Keyword, _: &mut Parser) -> bool {
+        ORDINARY_WORDS.contains(keyword) || !RESERVED_FOR_TABLE_ALIAS.contains(keyword)
     }
 
     fn is_delimited_identifier_start(&self, character: char) -> bool {

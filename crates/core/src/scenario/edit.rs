@@ -64,14 +64,7 @@ pub fn set_table_size(script: &str, table: &str, size: &str) -> Result<String> {
     let mut statement = declaration(&source, table).ok_or_else(missing)?;
     let (key, value) = (quoted_string(SIZE_PROPERTY), quoted_string(size.trim()));
     if statement.skip_to(&[Keyword::TBLPROPERTIES]).is_none() {
-        return Ok(splice(
-            script,
-            point(statement.span.end),
-            &format!(
-                "
-  TBLPROPERTIES ({key} = {value})"
-            ),
-        ));
+        return Ok(splice(script, point(statement.span.end), &format!("\n  TBLPROPERTIES ({key} = {value})")));
     }
     let list_start = statement.next_span().end;
     Ok(match statement.parenthesized(property)?.iter().rfind(|property| property.is_size()) {
@@ -126,14 +119,13 @@ pub fn declare_csv(script: &str, path: &str, text: &str) -> Result<String> {
 
     let source = Source::new(script);
     if let Some(mut old) = declaration(&source, &table) {
-        // Declared types say more than inferred ones, so they stay if the file has their columns.
+        // Declared types say more than inferred ones, so they stay, with the size, if the file has their columns.
         let is_in_file = |column: &Field| inferred.iter().any(|other| other.name.eq_ignore_ascii_case(&column.name));
-        let create = match create_table::columns(&mut old) {
-            Ok(declared) if declared.iter().all(is_in_file) => {
-                [source.text_at(old.head.to(old.previous_span())), &using].concat()
-            }
-            _ => create,
-        };
+        if !create_table::columns(&mut old).is_ok_and(|declared| declared.iter().all(|(column, _)| is_in_file(column)))
+        {
+            return Ok(splice(script, old.span, &create));
+        }
+        let create = [source.text_at(old.head.to(old.previous_span())), &using].concat();
         let kept = old.skip_to(&[Keyword::CLUSTERED, Keyword::TBLPROPERTIES]);
         let kept = kept.map(|start| format!("\n  {}", &script[start..old.span.end])).unwrap_or_default();
         return Ok(splice(script, old.span, &(create + &kept)));
@@ -146,7 +138,7 @@ pub fn declare_csv(script: &str, path: &str, text: &str) -> Result<String> {
     })
 }
 
-/// A first query for two tables: a join on a column that they share, one named like a key if there is one.
+/// A first query for two tables: a join on `customer_id` and the `id` of `customers`, or on a column that they share.
 pub fn starter_join(left: &Table, right: &Table) -> String {
     let names = left.columns.iter().map(|column| &column.name);
     let shared = names.filter(|name| right.columns.iter().any(|other| other.name.eq_ignore_ascii_case(name)));
@@ -154,9 +146,28 @@ pub fn starter_join(left: &Table, right: &Table) -> String {
     let [left_name, right_name] = [left, right].map(|table| quoted_name(&table.name));
     let first_column =
         |table: &Table| table.columns.first().map(|column| quoted_name(&column.name)).unwrap_or_default();
-    let condition = match shared.rev().max_by_key(looks_like_key) {
-        Some(key) => format!("a.{0} = b.{0};", quoted_name(key)),
-        None => format!(
+    let foreign_key = |from: &Table, to: &Table| {
+        let names_table = |column: &&Field| {
+            column
+                .name
+                .to_lowercase()
+                .strip_suffix("id")
+                .is_some_and(|stem| stem.len() > 2 && to.name.starts_with(stem.trim_end_matches(['_', 'y'])))
+        };
+        let key = from
+            .columns
+            .iter()
+            .find(names_table)
+            .filter(|_| to.columns.iter().any(|column| column.name.eq_ignore_ascii_case("id")));
+        key.map(|column| quoted_name(&column.name))
+    };
+    let condition = match (foreign_key(left, right), foreign_key(right, left), shared.rev().max_by_key(looks_like_key))
+    {
+        (Some(key), ..) => format!("a.{key} = b.id;"),
+        (_, Some(key), _) => format!("a.id = b.{key};"),
+        (.., Some(key)) if looks_like_key(&key) => format!("a.{0} = b.{0};", quoted_name(key)),
+        (.., Some(key)) => format!("a.{0} = b.{0}; -- A guess: check the keys.", quoted_name(key)),
+        _ => format!(
             "a.{} = b.{}; -- No column name is shared: put the keys here.",
             first_column(left),
             first_column(right)

@@ -12,6 +12,15 @@ use crate::value::Comparison;
 use crate::value::arithmetic::Arithmetic;
 use sqlparser::ast::{self, BinaryOperator, UnaryOperator};
 
+const UNIT_FUNCTIONS: [(&str, &str); 6] = [
+    ("timestampdiff", "timestampdiff"),
+    ("datediff", "timestampdiff"),
+    ("date_diff", "timestampdiff"),
+    ("timestampadd", "timestampadd"),
+    ("dateadd", "timestampadd"),
+    ("date_add", "timestampadd"),
+];
+
 /// sqlparser knows the places of names and literals only, so a compound spans its parts.
 fn compound(kind: Kind, args: Vec<Expression>) -> Expression {
     let span = args.iter().map(|arg| arg.span).reduce(Span::to).unwrap_or_default();
@@ -98,7 +107,17 @@ impl Source<'_> {
                 negated_if(matches!(expression, IsDistinctFrom(..)), same)
             }
             In { expr, target: ast::InTarget::List(list), negated, .. } => {
-                negated_if(*negated, operator(Op::In, self.expressions(std::iter::once(&**expr).chain(list))?))
+                let mut operands = self.expressions(std::iter::once(&**expr).chain(list))?;
+                // Rows are compared by position, so those of the list take the field names of the value.
+                let names = if matches!(**expr, Tuple(_)) { operands[0].args.clone() } else { vec![] };
+                for row in operands
+                    .iter_mut()
+                    .skip(1)
+                    .filter(|row| row.as_call().is_some_and(|call| call.name.is("named_struct")))
+                {
+                    row.args.iter_mut().zip(&names).step_by(2).for_each(|(own, name)| *own = name.clone());
+                }
+                negated_if(*negated, operator(Op::In, operands))
             }
             In { expr, target: ast::InTarget::Subquery(query), negated, .. } => {
                 let values = if let Tuple(values) = &**expr { self.expressions(values)? } else { vec![lower(expr)?] };
@@ -115,6 +134,8 @@ impl Source<'_> {
             CompoundFieldAccess { root, access_chain } => {
                 access_chain.iter().try_fold(lower(root)?, |value, step| self.access(value, step))?
             }
+            Tuple(values) => lower(&Struct { values: values.clone(), fields: vec![] })
+                .map(|built| call("named_struct", built.args))?,
             Struct { values, fields } if fields.is_empty() => {
                 let field = |(index, value): (usize, &ast::Expr)| {
                     let (name, value) = match value {
@@ -125,7 +146,7 @@ impl Source<'_> {
                     };
                     Ok([constant(Expr::string(&name), value.span), value])
                 };
-                call("named_struct", values.iter().enumerate().map(field).collect::<Result<Vec<_>>>()?.concat())
+                call("_struct", values.iter().enumerate().map(field).collect::<Result<Vec<_>>>()?.concat())
             }
             Extract { field, expr, .. } => {
                 let value = lower(expr)?;
@@ -149,6 +170,15 @@ impl Source<'_> {
                 let above = compare(Comparison::GreaterOrEqual, value.clone(), lower(low)?);
                 let below = compare(Comparison::LessOrEqual, value, lower(high)?);
                 negated_if(*negated, operator(Op::And, vec![above, below]))
+            }
+            Like { negated, any: true, expr, pattern, escape_char: None } => {
+                let patterns =
+                    if let Tuple(patterns) = &**pattern { self.expressions(patterns)? } else { vec![lower(pattern)?] };
+                let value = lower(expr)?;
+                let tests = patterns
+                    .into_iter()
+                    .map(|pattern| negated_if(*negated, call("like", vec![value.clone(), pattern])));
+                balanced(&Op::Or, tests.collect())
             }
             Like { negated, any: false, expr, pattern, escape_char: None } => {
                 negated_if(*negated, call("like", vec![lower(expr)?, lower(pattern)?]))
@@ -252,6 +282,15 @@ impl Source<'_> {
         .map_err(|error| error.at(name.span))?;
         let mut args: Vec<_> =
             list.args.iter().map(|argument| self.argument(argument, &name)).collect::<Result<_>>()?;
+        // The first argument of these is a bare unit, such as HOUR.
+        let mut name = name;
+        if let [unit, _, _] = &mut args[..]
+            && let Kind::Column(parts) = &unit.kind
+            && let Some((_, meant)) = UNIT_FUNCTIONS.iter().find(|(known, _)| name.is(known))
+        {
+            *unit = constant(Expr::string(&parts[0].text.to_uppercase()), unit.span);
+            name.text = (*meant).to_owned();
+        }
         args.extend(ignores_nulls.then(|| constant(Expr::boolean(true), name.span)));
         let over = match &function.over {
             Some(ast::WindowType::WindowSpec(spec)) => Some(self.window(spec).map_err(|error| error.at(name.span))?),
@@ -309,7 +348,6 @@ impl Source<'_> {
             | Ceil { expr, .. }
             | Floor { expr, .. }
             | UnaryOp { expr, .. } => Some(&**expr),
-            Tuple(values) => values.first(),
             _ => None,
         };
         self.near(Diagnostic::not_modelled(format!("`{expression}`")), near)

@@ -4,6 +4,7 @@ use super::source::Source;
 use super::syntax::{Expression, Kind};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::Expr;
+use crate::settings::Version;
 use crate::value::decimal::Exact;
 use crate::value::interval::Unit;
 use crate::value::{DataType, Value, cast, to_text};
@@ -59,7 +60,7 @@ const SUFFIXES: [&str; 6] = ["BD", "D", "F", "L", "S", "Y"];
 pub(super) fn mend_tokens(tokens: &mut Vec<TokenWithSpan>, source: &Source) {
     for token in tokens.iter_mut() {
         if let Token::SingleQuotedString(text) | Token::DoubleQuotedString(text) = &mut token.token {
-            *text = unescape(source.text_at(source.span(token.span)));
+            *text = unescape(source.text_at(source.span(token.span)), source.version);
         }
     }
     // `1.5D` is one number, not a number and its alias.
@@ -73,14 +74,18 @@ pub(super) fn mend_tokens(tokens: &mut Vec<TokenWithSpan>, source: &Source) {
     });
 }
 
-/// A quoted string's value. To Spark, `'it''s'` is two strings in a row, and so `its`.
-fn unescape(quoted: &str) -> String {
+/// A quoted string's value. To Spark 3.5, `'it''s'` is two strings in a row, and so `its`.
+fn unescape(quoted: &str, version: Version) -> String {
     let mut characters = quoted.chars();
     let quote = characters.next();
     let mut text = String::new();
     while let Some(character) = characters.next() {
         if character != '\\' {
-            text.extend(Some(character).filter(|_| Some(character) != quote));
+            let is_doubled =
+                Some(character) == quote && characters.as_str().starts_with(character) && characters.next().is_some();
+            text.extend(
+                Some(character).filter(|_| Some(character) != quote || (is_doubled && version == Version::V4_3)),
+            );
             continue;
         }
         let rest = characters.as_str();

@@ -59,17 +59,24 @@ pub fn check_arithmetic(operator: Arithmetic, left: &Value, right: &Value, resul
             (Arithmetic::IntegralDivide, a, b) => a.checked_div(b),
             _ => None,
         });
-    let overflow = || format!("The result of `{}` does not fit its type.", operator.symbol());
+
     match operator {
         _ if left.is_null() || right.is_null() => Ok(()),
         Arithmetic::Remainder | Arithmetic::Pmod if is_zero => {
             failure("REMAINDER_BY_ZERO", "Remainder by zero.".to_owned())
         }
         _ if operator.divides() && is_zero => failure("DIVIDE_BY_ZERO", "Division by zero.".to_owned()),
-        _ if result.is_null() => failure("NUMERIC_VALUE_OUT_OF_RANGE", overflow()),
-        _ if exact.is_some_and(|exact| Some(exact) != result.as_integer().map(i128::from)) => {
-            failure("ARITHMETIC_OVERFLOW", overflow())
+        _ if result.is_null() => failure("NUMERIC_VALUE_OUT_OF_RANGE", "The result has too many digits.".to_owned()),
+        _ => {
+            check_fits(exact.is_none_or(|exact| Some(exact) == result.as_integer().map(i128::from)), operator.symbol())
         }
-        _ => Ok(()),
+    }
+}
+
+pub fn check_fits(fits: bool, operation: &str) -> Result<()> {
+    if fits {
+        Ok(())
+    } else {
+        failure("ARITHMETIC_OVERFLOW", format!("The result of `{operation}` does not fit its type."))
     }
 }

@@ -81,6 +81,15 @@ impl DataType {
         if let Self::Array { element, .. } | Self::Map(_, element) = self { Some(element) } else { None }
     }
 
+    /// The fields of a struct, or of the structs in an array.
+    pub fn fields(&self) -> &[Field] {
+        match self {
+            Self::Struct(fields) => fields,
+            Self::Array { element, .. } if let Self::Struct(fields) = &**element => fields,
+            _ => &[],
+        }
+    }
+
     pub fn array_of(element: &DataType, contains_null: bool) -> Self {
         Self::Array { element: element.clone().into(), contains_null }
     }

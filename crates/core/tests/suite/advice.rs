@@ -54,7 +54,8 @@ fn a_decision_keeps_every_candidate_in_sparks_order_with_its_numbers() {
         candidates.iter().map(|candidate| (candidate.strategy, candidate.basis, candidate.verdict)).collect();
     let hinted = [BroadcastHash, SortMerge, ShuffledHash, CartesianProduct].map(|strategy| (strategy, Hint, Rejected));
     let unhinted = [(BroadcastHash, Size, Rejected), (ShuffledHash, Size, Chosen), (SortMerge, Default, NotReached)];
-    assert_eq!(outline, [&hinted[..], &unhinted].concat());
+    assert_eq!(outline[..7], [&hinted[..], &unhinted].concat());
+    assert!(outline[7..].iter().all(|(.., verdict)| *verdict == NotReached));
     let fits = Evidence::FitsPartitionHashTables {
         side: Side::Right,
         size: (1_u64 << 30).into(),
@@ -80,4 +81,28 @@ fn a_table_without_a_size_is_pointed_out() {
     let planned =
         planned("CREATE TABLE vague (k INT) USING parquet; SELECT * FROM small JOIN vague USING (k)").unwrap();
     assert_eq!(planned.notes(), ["`vague` has no totalSize, so it is planned as a table of unknown size: 8 EiB."]);
+}
+
+#[test]
+fn an_optimizer_step_shows_only_what_its_rule_changed() {
+    use whyjoin_core::advice::{Change, optimizer_steps};
+    let steps = optimizer_steps(&crate::planned("SELECT * FROM small WHERE k > 1 + 1").unwrap());
+    assert!(steps[0].lines.iter().all(|(change, _)| *change == Change::Kept));
+    let folding = steps.iter().find(|step| step.title == "ConstantFolding").unwrap();
+    let [(Change::Removed, old), (Change::Added, new), (Change::Kept, _)] = &folding.lines[..] else {
+        panic!("{folding:?}")
+    };
+    assert!(old.contains("> (1 + 1)") && new.contains("> 2"), "{old} {new}");
+}
+
+#[test]
+fn a_broadcast_too_large_to_succeed_is_noted() {
+    let notes = |table| {
+        whyjoin_core::advice::report(
+            &crate::planned(&format!("SELECT /*+ BROADCAST({table}) */ * FROM big JOIN mid USING (id)")).unwrap(),
+        )
+        .notes
+    };
+    assert!(notes("big")[0].contains("broadcast will fail"));
+    assert!(notes("mid").is_empty());
 }

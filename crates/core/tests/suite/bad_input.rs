@@ -96,13 +96,14 @@ fn no_mutation_of_a_query_panics() {
             _ => mutated[at] = random.choice(&words).unwrap(),
         }
         let script = format!("{tables}{}", mutated.concat());
-        let outcome = std::panic::catch_unwind(|| match whyjoin_core::pipeline::plan(&script, &files(&[])) {
-            Ok(planned) => {
-                Mode::ALL.iter().all(|(_, mode)| !planned.explain(*mode).is_empty())
-                    && !report(&planned).reason.is_empty()
-            }
-            Err(_) => false,
-        });
+        let outcome =
+            std::panic::catch_unwind(|| match whyjoin_core::pipeline::plan(&script, Default::default(), &files(&[])) {
+                Ok(planned) => {
+                    Mode::ALL.iter().all(|(_, mode)| !planned.explain(*mode).is_empty())
+                        && !report(&planned).reason.is_empty()
+                }
+                Err(_) => false,
+            });
         accepted += usize::from(outcome.unwrap_or_else(|_| panic!("{}", mutated.concat())));
     }
     assert!(accepted > rounds / 20, "only {accepted} mutations reached the planner");

@@ -43,5 +43,7 @@ fn a_file_named_after_a_table_becomes_its_sample() {
         )
     };
     assert_eq!(declare_csv(before, "t.csv", "A,b\n1.5,2\n").unwrap(), after("a DECIMAL(4,2)"));
-    assert_eq!(declare_csv(before, "t.csv", "b\n2\n").unwrap(), after("b INT"));
+    // With other columns it is another table, and the old size does not hold for it.
+    let other = declare_csv(before, "t.csv", "b\n2\n").unwrap();
+    assert!(other.starts_with("CREATE TABLE t (b INT)") && !other.contains("1 TB"), "{other}");
 }

@@ -75,7 +75,7 @@ fn all_strategies_agree_with_a_naive_join() {
             let mut rows = run(&script, &files).unwrap();
             rows.sort();
             assert_eq!(rows, naive_join(&left, &right, join_type, on), "{script}\n{left:?}\n{right:?}");
-            let root = plan(&script, &files).unwrap().physical.root;
+            let root = plan(&script, Default::default(), &files).unwrap().physical.root;
             covered.extend(
                 root.nodes()
                     .filter_map(PhysicalPlan::as_join)
@@ -94,7 +94,7 @@ fn a_long_join_pauses_often_and_its_progress_grows() {
     for hint in HINTS {
         let script =
             format!("{TABLES} SELECT /*+ {hint} */ l.v FROM l JOIN r ON l.k = r.k AND l.v <= r.v AND l.v >= r.v");
-        let planned = plan(&script, &files).unwrap();
+        let planned = plan(&script, Default::default(), &files).unwrap();
         let (mut run, mut progress) = (Run::start(&planned, &files), vec![]);
         let outcome = loop {
             match run.step() {

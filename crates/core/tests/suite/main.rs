@@ -12,6 +12,7 @@ use whyjoin_core::csv::MemoryFiles;
 use whyjoin_core::diagnostic::Result;
 use whyjoin_core::exec::Run;
 use whyjoin_core::pipeline::{Planned, plan};
+use whyjoin_core::settings::Version;
 
 const TABLES: &str = "
 CREATE TABLE big (id BIGINT, k INT, v STRING, d DOUBLE, m DECIMAL(8,2), xs ARRAY<INT>) USING parquet TBLPROPERTIES ('totalSize' = '1 TB');
@@ -21,7 +22,11 @@ CREATE TABLE small (k INT, name STRING) USING parquet TBLPROPERTIES ('totalSize'
 
 /// Plans statements that follow [`TABLES`].
 fn planned(statements: &str) -> Result<Planned> {
-    plan(&format!("{TABLES}{statements}"), &MemoryFiles::default())
+    planned_on(Version::default(), statements)
+}
+
+fn planned_on(version: Version, statements: &str) -> Result<Planned> {
+    plan(&format!("{TABLES}{statements}"), version, &MemoryFiles::default())
 }
 
 fn files(contents: &[(&str, &str)]) -> MemoryFiles {
@@ -32,7 +37,7 @@ fn files(contents: &[(&str, &str)]) -> MemoryFiles {
 
 /// Each row with `|` between its cells, and `null` for null.
 fn run(script: &str, files: &MemoryFiles) -> Result<Vec<String>> {
-    let outcome = Run::start(&plan(script, files)?, files).finish()?;
+    let outcome = Run::start(&plan(script, Version::default(), files)?, files).finish()?;
     let cells = |row| outcome.row(row).map(|cell| cell.unwrap_or("null".to_owned())).collect::<Vec<_>>().join("|");
     Ok((0..outcome.row_count()).map(cells).collect())
 }

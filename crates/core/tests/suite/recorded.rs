@@ -13,8 +13,9 @@ use whyjoin_core::diagnostic::Result;
 use whyjoin_core::exec::Run;
 use whyjoin_core::explain::Mode;
 use whyjoin_core::pipeline::plan;
+use whyjoin_core::settings::Version;
 
-const RECORDED_UNDER: &str = "SET spark.sql.maxMetadataStringLength = 100000;\n";
+const RECORDED_UNDER: &str = "SET spark.default.parallelism = 2;\nSET spark.sql.maxMetadataStringLength = 100000;\n";
 
 fn conformance(path: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "../../tests/conformance", path].iter().collect()
@@ -35,12 +36,12 @@ fn normalized(plan: &str) -> String {
 }
 
 /// The first thing in which our answer differs from Spark's.
-fn difference(case: &Value, spark: &Value) -> Result<Option<String>> {
+fn difference(case: &Value, version: Version, spark: &Value) -> Result<Option<String>> {
     let mut files = MemoryFiles::default();
     for (path, text) in case["files"].as_object().into_iter().flatten() {
         files.insert(path, text.as_str().unwrap(), text.as_str().unwrap().len() as u64);
     }
-    let planned = plan(&format!("{RECORDED_UNDER}{}", case["sql"].as_str().unwrap()), &files)?;
+    let planned = plan(&format!("{RECORDED_UNDER}{}", case["sql"].as_str().unwrap()), version, &files)?;
     let is_stable = |level: &str| !spark["unstable"].as_array().is_some_and(|levels| levels.contains(&level.into()));
     for (field, level, mode) in
         [("plan", "text", Mode::Simple), ("cost", "sizes", Mode::Cost), ("formatted", "formatted", Mode::Formatted)]
@@ -77,15 +78,22 @@ fn every_recorded_case_matches_spark_or_is_a_listed_gap() {
             BufReader::new(flate2::read::GzDecoder::new(std::fs::File::open(pack.unwrap().path()).unwrap())).lines()
         {
             let case: Value = serde_json::from_str(&line.unwrap()).unwrap();
-            let spark = &case["spark"]["3.5"];
-            let gap = match difference(&case, spark) {
-                Err(error) if error.class.is_some() && error.class.as_deref() == spark["error"].as_str() => None,
-                Err(error) if error.message.starts_with("whyjoin does not model") => Some(format!("refused: {error}")),
-                Err(error) => Some(format!("error: {error}")),
-                Ok(difference) => difference,
-            };
-            let kind = |gap: &String| gap.split([':', '\n']).next().unwrap().to_owned();
-            gaps.extend(gap.map(|gap| (format!("{} {}", case["id"].as_str().unwrap(), kind(&gap)), gap)));
+            for version in Version::ALL {
+                let spark = &case["spark"][version.name()];
+                assert!(spark.is_object(), "{} is not recorded on {}", case["id"], version.name());
+                let gap = match difference(&case, version, spark) {
+                    Err(error) if error.class.is_some() && error.class.as_deref() == spark["error"].as_str() => None,
+                    Err(error) if error.message.starts_with("whyjoin does not model") => {
+                        Some(format!("refused: {error}"))
+                    }
+                    Err(error) => Some(format!("error: {error}")),
+                    Ok(difference) => difference,
+                };
+                let kind = |gap: &String| gap.split([':', '\n']).next().unwrap().to_owned();
+                gaps.extend(
+                    gap.map(|gap| (format!("{} {} {}", version.name(), case["id"].as_str().unwrap(), kind(&gap)), gap)),
+                );
+            }
             cases += 1;
         }
     }

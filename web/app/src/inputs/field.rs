@@ -11,6 +11,7 @@ pub fn Field(
 ) -> impl IntoView {
     let draft = RwSignal::new(None::<String>);
     let error = RwSignal::new(None::<Diagnostic>);
+    let accepted = StoredValue::new(String::new());
     let has_focus = RwSignal::new(false);
     // A change from elsewhere, such as the slider, overrules what was typed here.
     Effect::watch(
@@ -35,10 +36,18 @@ pub fn Field(
             prop:value=move || draft.get().unwrap_or_else(|| value.get())
             on:input:target=move |event| {
                 let typed = event.target().value();
-                error.set(apply(typed.trim()).err());
+                let applied = apply(typed.trim());
+                // Otherwise "5 parsecs" would leave the 5 applied.
+                if applied.is_err() {
+                    drop(apply(&accepted.read_value()));
+                }
+                error.set(applied.err());
                 draft.set(Some(typed));
             }
-            on:focus=move |_| has_focus.set(true)
+            on:focus=move |_| {
+                has_focus.set(true);
+                accepted.set_value(value.get_untracked());
+            }
             on:blur=move |_| {
                 has_focus.set(false);
                 if error.read().is_none() {

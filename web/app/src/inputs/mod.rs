@@ -1,11 +1,13 @@
 //! The left column: three views that all edit the one script.
 
+mod choice;
 mod csv_loader;
 mod field;
 mod settings;
 mod sql;
 mod tables;
 
+pub use choice::choice;
 pub use csv_loader::{CsvButtons, load_files};
 pub use settings::SettingsPanel;
 pub use sql::SqlPanel;

@@ -48,7 +48,7 @@ fn TableCard(name: String) -> impl IntoView {
                 <h3>{name.clone()}</h3>
                 <p>{move || table.read().as_ref().map(summary)}</p>
             </div>
-            <button class="remove" aria-label=format!("Remove {name}") title="Remove this table" on:click=move |_| model.remove_table(&key.read_value())>
+            <button class="remove" aria-label=format!("Remove {name}") title="Remove this table. Undo in the editor brings it back." on:click=move |_| model.remove_table(&key.read_value())>
                 "×"
             </button>
             <Field label=format!("Size of {name}") value=shown_size apply=resize placeholder="unknown" />

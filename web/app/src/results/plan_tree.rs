@@ -12,14 +12,18 @@ pub fn PlanTab() -> impl IntoView {
     let (model, runner): (Model, Runner) = (expect_context(), expect_context());
     let shows_minor = RwSignal::new(false);
     let clicked = RwSignal::new(None::<(String, u32)>);
-    // After a replan, the selection stays with the same operator on the same tables, or returns to the top join.
+    // After a replan, the selection stays with the same operator on the same tables, or returns to the verdict's join.
     let selected = Memo::new(move |_| {
         let report = model.report.get()?;
         let all = report.root.all();
         let nearest = |(key, id): (String, u32)| all.iter().filter(|o| o.key == key).min_by_key(|o| o.id.abs_diff(id));
-        let top = |wanted: fn(Role) -> bool| all.iter().find(|operator| wanted(operator.role));
-        let operator =
-            clicked.get().and_then(nearest).or(top(|role| role == Role::Join)).or(top(|role| role != Role::Minor))?;
+
+        let featured = all.iter().find(|operator| Some(operator.id) == report.featured);
+        let operator = clicked
+            .get()
+            .and_then(nearest)
+            .or(featured)
+            .or_else(|| all.iter().find(|operator| operator.role != Role::Minor))?;
         Some(Operator { inputs: operator.inputs.iter().map(without_inputs).collect(), ..without_inputs(operator) })
     });
     let selected_id = Memo::new(move |_| selected.read().as_ref().map(|operator| operator.id));
@@ -60,8 +64,8 @@ pub fn PlanTab() -> impl IntoView {
         })
     };
     let legend = move || match runner.current() {
-        Some(_) => "Rows flow upwards. Counts are measured in your run. Bands are stages.",
-        None => "Rows flow upwards. Sizes are Spark's estimates. Bands are stages.",
+        Some(_) => "Rows flow upwards. Counts are measured in your run. Dashed lines separate stages.",
+        None => "Rows flow upwards. Sizes are Spark's estimates. Dashed lines separate stages.",
     };
     view! {
         <div class="plan">

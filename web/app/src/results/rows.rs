@@ -14,7 +14,7 @@ pub fn RowsTab() -> impl IntoView {
                 .into_any()
         }
         RunState::Failed(error) if !runner.is_stale.get() => {
-            view! { <div class="failure"><Problem error /></div> }.into_any()
+            view! { <div class="failure"><Problem error /><CsvButtons /></div> }.into_any()
         }
         RunState::Done(summary) => view! { <ResultRows summary=RunSummary::clone(&summary) /> }.into_any(),
         _ if model.files.read().iter().next().is_some() => {
@@ -34,7 +34,7 @@ fn Invitation() -> impl IntoView {
     view! {
         <div class="empty">
             <h2>"Run this plan on real rows"</h2>
-            <p>"Drop CSV files anywhere on the page. They stay in your browser. A file named after a table becomes its sample."</p>
+            <p>"Drop CSV files anywhere on the page. They stay in your browser. A file named after a table becomes its sample, and the table is then planned as CSV."</p>
             <CsvButtons />
             <Show when=move || model.has_example_tables()>
                 <button class="link" on:click=run_on_samples>"Or try 12 sample orders and 6 products"</button>

@@ -2,6 +2,7 @@
 
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Attribute, Expr, Logical, Op, Plan, Tree};
+use itertools::Itertools;
 
 pub const RULE: Rule = Rule { name: "ConstantPropagation", apply };
 
@@ -19,8 +20,12 @@ fn propagate(condition: &Expr, null_is_false: bool, everywhere: bool) -> Option<
         Op::And => {
             let nested = within_terms(condition, null_is_false, everywhere);
             let terms = condition.conjuncts();
-            let known: Vec<_> =
+            let mut known: Vec<_> =
                 terms.iter().filter_map(pinned).filter(|(_, column, _)| null_is_false || !column.nullable).collect();
+            // Spark 4 keeps only the last equality of a column, and so notices a contradiction.
+            if everywhere {
+                known = known.into_iter().rev().unique_by(|(_, column, _)| column.id).collect();
+            }
             let constant = |column: &Attribute| {
                 known.iter().rfind(|(_, c, _)| c.id == column.id).map(|(.., value)| (*value).clone())
             };

@@ -1,7 +1,7 @@
 //! Puts the constant that an alias stands for in the place of each use of that alias.
 
 use crate::optimizer::{Context, Rule};
-use crate::plan::{Aliases, Expr, Logical, Plan, Side, Tree};
+use crate::plan::{Aliases, Domain, Expr, Logical, Plan, Side, Tree};
 
 pub const RULE: Rule = Rule { name: "FoldablePropagation", apply };
 
@@ -32,7 +32,7 @@ fn propagate(plan: &Plan) -> (Option<Plan>, Vec<Expr>) {
                 Side::BOTH.into_iter().zip(from_inputs).filter(|(side, _)| join.join_type.passes_intact(*side));
             intact.flat_map(|(_, constants)| constants).collect()
         }
-        Logical::Union | Logical::Expand(_) => vec![],
+        Logical::Union | Logical::Expand(_) | Logical::DomainJoin(Domain { condition: Some(_), .. }) => vec![],
         _ => available,
     };
     (changed, constants)

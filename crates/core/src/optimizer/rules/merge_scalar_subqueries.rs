@@ -2,7 +2,7 @@
 
 use crate::functions::{buffers, call};
 use crate::optimizer::{Context, Rule};
-use crate::plan::{Aggregate, AggregateKind, Attribute, Expr, ExprId, Logical, Op, Plan, Subquery, SubqueryKind, Tree};
+use crate::plan::{Aggregate, AggregateKind, Attribute, Expr, ExprId, Logical, Plan, Subquery, SubqueryKind, Tree};
 use foldhash::HashMap;
 
 pub const RULE: Rule = Rule { name: "MergeScalarSubqueries", apply };
@@ -85,7 +85,7 @@ impl Merger {
     fn field_of(&self, whole: Expr, index: usize, result: ExprId) -> Expr {
         let fields = self.merged[index].output();
         match fields.iter().position(|column| column.id == result).filter(|_| fields.len() > 1) {
-            Some(field) => Expr::new(Op::StructField(field), vec![whole], fields[field].data_type.clone()),
+            Some(field) => whole.field(field),
             None => whole,
         }
     }

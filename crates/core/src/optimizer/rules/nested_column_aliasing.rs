@@ -2,7 +2,6 @@
 
 use super::schema_pruning::as_access;
 use crate::plan::{Attribute, Expr, Ids, Logical, Op, Plan, Tree};
-use crate::value::DataType;
 use itertools::Itertools;
 
 pub(super) fn extract_fields_early(node: &Plan, ids: &Ids) -> Option<Plan> {
@@ -23,7 +22,7 @@ pub(super) fn extract_fields_early(node: &Plan, ids: &Ids) -> Option<Plan> {
     }
     let last = readers[readers.len() - 1];
     let inputs = last.children().iter().flat_map(Plan::output);
-    let structs = inputs.filter(|column| matches!(column.data_type, DataType::Struct(_))).collect_vec();
+    let structs = inputs.filter(|column| !column.data_type.fields().is_empty()).collect_vec();
     let used = readers
         .iter()
         .filter(|_| !structs.is_empty())
@@ -71,7 +70,7 @@ fn fields_to_extract(column: &Attribute, used: &[&Expr], ids: &Ids) -> Option<Ve
         .filter(|(_, path)| !paths.iter().any(|(_, shorter)| shorter.len() < path.len() && path.starts_with(shorter)));
     let fields = outermost.unique_by(|(_, path)| path).map(|(access, _)| *access).collect_vec();
     let name = |access: &Expr| match (access.op(), access.args().first()?.data_type()) {
-        (Op::StructField(index), DataType::Struct(fields)) => Some(format!("_extract_{}", fields[*index].name)),
+        (Op::StructField(index), parent) => Some(format!("_extract_{}", parent.fields()[*index].name)),
         _ => None,
     };
     let saves = !fields.is_empty()

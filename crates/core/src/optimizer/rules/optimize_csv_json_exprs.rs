@@ -16,7 +16,7 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
                 parsed.args().to_vec(),
                 DataType::Struct([fields[*index].clone()].into()),
             );
-            Expr::new(Op::StructField(0), vec![narrowed], node.data_type().clone())
+            narrowed.field(0)
         })
     })
 }

@@ -3,6 +3,7 @@
 use crate::functions::evaluate;
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Attribute, ColumnSet, Expr, Logical, Plan, Relation, Tree};
+use crate::value::{DataType, Value, cast};
 
 pub const RULE: Rule = Rule { name: "PruneFileSourcePartitions", apply };
 
@@ -19,7 +20,14 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
                 columns
                     .iter()
                     .position(|c| c.id == column.id)
-                    .map(|at| relation.table.partitions[*partition][at].clone())
+                    .and_then(|at| {
+                        cast(
+                            &Value::text(&relation.table.partitions[*partition][at]),
+                            &DataType::String,
+                            &column.data_type,
+                        )
+                        .ok()
+                    })
                     .into()
             };
             evaluate(&filter, &value).map_or(true, |verdict| verdict.is_true())

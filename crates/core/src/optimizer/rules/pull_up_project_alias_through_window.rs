@@ -1,4 +1,5 @@
-//! Spark 4 renames a window's partition key above the window, so that the new name is known to be shuffled on.
+//! Spark 4 computes an alias above a window if the window carries all that it reads. A renamed key then
+//! keeps its partitioning.
 
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Aliases, ColumnSet, Expr, Plan, Tree};
@@ -13,14 +14,15 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
                 .collect();
         let (inner, input) = windows.last()?.input().as_project()?;
         let read = ColumnSet::union_of(&windows.iter().map(|window| window.references()).collect::<Vec<_>>());
-        let keys = &top.as_window()?.0.partition;
-        let renames_key = |item: &Expr| {
+        let carried = ColumnSet::of(inner.iter().filter_map(Expr::as_column));
+        let can_wait = |item: &Expr| {
             item.is_alias()
-                && item.unaliased().is_among(keys)
-                && item.unaliased().is_among(inner)
+                && item.is_deterministic()
+                && !item.references().is_empty()
+                && item.uses_only(&carried)
                 && !read.contains(item.to_attribute().id)
         };
-        let (pulled, kept): (Vec<_>, Vec<_>) = inner.iter().cloned().partition(renames_key);
+        let (pulled, kept): (Vec<_>, Vec<_>) = inner.iter().cloned().partition(can_wait);
         let rebuilt = || windows.iter().rev().fold(input.project(kept), |below, window| window.with_input(below));
         (!pulled.is_empty()).then(|| rebuilt().project(Aliases::of(&pulled).inline_named(items)))
     })

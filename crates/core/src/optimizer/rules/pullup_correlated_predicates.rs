@@ -5,6 +5,7 @@
 
 use super::boolean_simplification;
 use super::rewrite_correlated_scalar_subquery::on_no_rows;
+use super::rewrite_with_expression::{is_shared, unwrapped};
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Attribute, ColumnSet, Domain, Expr, ExprSet, Logical, Plan, Subquery, SubqueryKind, Tree};
 use crate::value::Comparison;
@@ -19,7 +20,8 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
             boolean_simplification::apply(&subquery.plan, context).unwrap_or_else(|| subquery.plan.clone());
         let mut pull = Pull {
             outer: Expr::references_of(outer),
-            is_lateral: subquery.kind == SubqueryKind::Lateral,
+            keeps_unmatched: subquery.kind == SubqueryKind::Lateral
+                || (context.settings.is_v4() && !subquery.kind.is_scalar()),
             conditions: vec![],
             context,
         };
@@ -30,7 +32,8 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
 
 struct Pull<'a> {
     outer: ColumnSet,
-    is_lateral: bool,
+    /// Whether an outer value that matches nothing must still get its row of totals.
+    keeps_unmatched: bool,
     conditions: Vec<Expr>,
     context: &'a Context<'a>,
 }
@@ -53,7 +56,7 @@ impl Pull<'_> {
             (Logical::Project(items), [input]) => input.project(extended(items)),
             (Logical::Aggregate(aggregate), [input]) => {
                 let grouped = input.aggregate(extended(&aggregate.groups), extended(&aggregate.results));
-                if self.is_lateral && aggregate.groups.is_empty() && !needed.is_empty() {
+                if self.keeps_unmatched && aggregate.groups.is_empty() && !needed.is_empty() {
                     self.for_every_value(&grouped, &node, first)
                 } else {
                     grouped
@@ -69,8 +72,9 @@ impl Pull<'_> {
         if correlated.is_empty() {
             return input.filter([condition.clone()]);
         }
-        let (pulled, stuck): (Vec<_>, Vec<_>) =
-            correlated.into_iter().partition(|term| !is_aggregated || term.can_pass_aggregate(&self.outer));
+        let (pulled, stuck): (Vec<_>, Vec<_>) = correlated
+            .into_iter()
+            .partition(|term| !term.nodes().any(is_shared) && (!is_aggregated || term.can_pass_aggregate(&self.outer)));
         // An outer column that equals an inner one can be read from that.
         let equated = |column: &Attribute| {
             let pairs = pulled
@@ -92,7 +96,7 @@ impl Pull<'_> {
         } else {
             input.then(Logical::DomainJoin(Domain { columns, condition: None }))
         };
-        input.filter(stuck.into_iter().chain(local))
+        input.filter(stuck.iter().chain(&local).map(|term| unwrapped(term, &[])))
     }
 
     /// New columns for the outer ones that `terms` read, and the terms on those. The join will match them up.
@@ -121,14 +125,19 @@ impl Pull<'_> {
         let (columns, terms) = self.through_domain(&pulled);
         let marker = Expr::boolean(true).alias("alwaysTrue", self.context.ids.fresh());
         let unmatched = Expr::column(&marker.to_attribute().with_nullable(true)).test_null();
-        let result = |column: &Attribute| match on_no_rows(total, column) {
-            Some(default) => Expr::if_else(&unmatched, &default, &Expr::column(&column.with_nullable(true)))
-                .alias(&column.name, column.id),
-            None => Expr::column(&column.with_nullable(true)),
-        };
-        let results: Vec<_> = total.output().iter().map(result).collect();
+        let (mut inner, mut results) = (Expr::columns(grouped.output()), Expr::columns(total.output()));
+        for (index, column) in total.output().iter().enumerate() {
+            let Some(default) = on_no_rows(total, column) else { continue };
+            inner[index] = inner[index].alias(&column.name, self.context.ids.fresh());
+            let matched = Expr::column(&inner[index].to_attribute().with_nullable(true));
+            results[index] = Expr::if_else(&unmatched, &default, &matched).alias(&column.name, column.id);
+        }
+        let results = results
+            .into_iter()
+            .map(|result| result.as_column().map_or(result.clone(), |column| Expr::column(&column.with_nullable(true))))
+            .collect::<Vec<_>>();
         let marked = if results.iter().any(Expr::is_alias) {
-            grouped.project([Expr::columns(grouped.output()), vec![marker]].concat())
+            grouped.project([inner, vec![marker]].concat())
         } else {
             grouped.clone()
         };

@@ -79,7 +79,7 @@ pub(super) fn with_domains(plan: &Plan, outer: &Plan, conditions: &[Expr]) -> Pl
             Some(condition) => {
                 Plan::join(Join::new(JoinType::LeftOuter, Some(condition.clone())), &values, node.input())
             }
-            None => Plan::join(Join::new(JoinType::Inner, None), node.input(), &values),
+            None => Plan::join(Join::new(JoinType::Inner, None), &values, node.input()),
         })
     })
 }

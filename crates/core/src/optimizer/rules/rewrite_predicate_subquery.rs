@@ -1,6 +1,6 @@
 //! Turns `EXISTS` and `IN` into semi and anti joins, or into an existence join where they are not a whole term.
 
-use super::rewrite_correlated_scalar_subquery::joined;
+use super::rewrite_correlated_scalar_subquery::{joined, with_domains};
 use crate::optimizer::{Context, Rule};
 use crate::plan::{Expr, Join, JoinType, Logical, Op, Plan, SubqueryKind, Tree};
 use crate::value::{Comparison, DataType};
@@ -46,7 +46,7 @@ fn join_with(left: &Plan, test: &Expr, is_negated: bool, join: Join, context: &C
     });
     Some(joined(
         left,
-        &subquery.plan,
+        &with_domains(&subquery.plan, left, correlation),
         join.with_condition(Expr::all(matching.chain(correlation.iter().cloned()))),
         subquery,
     ))

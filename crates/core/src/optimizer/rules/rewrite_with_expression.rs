@@ -24,7 +24,7 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
     })
 }
 
-fn is_shared(node: &Expr) -> bool {
+pub(super) fn is_shared(node: &Expr) -> bool {
     node.calls(&["_shared"])
 }
 
@@ -58,14 +58,17 @@ fn share(node: &Plan, context: &Context) -> Plan {
         aliases.push(unwrapped(&value, &[]).alias("_common_expr_0", context.ids.fresh()));
         *input = input.project(Expr::columns(input.output()).into_iter().chain(aliases.last().cloned()).collect());
     }
+    // A value of the outer query stays marked, since its projection needs a domain.
+    let reads_outer =
+        |part: &Expr| is_shared(part) && node.as_filter().is_some_and(|(_, input)| !part.uses_only(input.output_set()));
     let rewritten = node
-        .rewrite_expressions(&mut |root| Some(unwrapped(root, &aliases)))
+        .rewrite_expressions(&mut |root| (!root.nodes().any(reads_outer)).then(|| unwrapped(root, &aliases)))
         .unwrap_or_else(|| node.clone())
         .with_children(inputs);
     if rewritten.has_same_output(node) { rewritten } else { rewritten.project(Expr::columns(node.output())) }
 }
 
-fn unwrapped(expression: &Expr, aliases: &[Expr]) -> Expr {
+pub(super) fn unwrapped(expression: &Expr, aliases: &[Expr]) -> Expr {
     expression.transform_up(|node| {
         let value = node.args().first().filter(|_| is_shared(node))?;
         Some(aliases.iter().find(|alias| alias.unaliased().means(value)).map_or(value.clone(), Expr::to_column))

@@ -56,6 +56,9 @@ fn accesses(expression: &Expr) -> Vec<(&Attribute, Vec<usize>)> {
 }
 
 fn pruned(data_type: &DataType, paths: &[&[usize]]) -> DataType {
+    if let DataType::Array { element, contains_null } = data_type {
+        return DataType::array_of(&pruned(element, paths), *contains_null);
+    }
     let DataType::Struct(fields) = data_type else { return data_type.clone() };
     if paths.is_empty() || paths.iter().any(|path| path.is_empty()) {
         return data_type.clone();
@@ -74,11 +77,9 @@ fn retyped(expression: &Expr, columns: &[Attribute]) -> Expr {
     }
     let rebuilt = expression.map_children(|arg| retyped(arg, columns));
     match (expression.parts(), rebuilt.args()) {
-        ((Op::StructField(index), [old]), [new])
-            if let (DataType::Struct(before), DataType::Struct(after)) = (old.data_type(), new.data_type()) =>
-        {
-            let index = after.iter().position(|field| field.name == before[*index].name).unwrap_or(*index);
-            Expr::new(Op::StructField(index), vec![new.clone()], after[index].data_type.clone())
+        ((Op::StructField(index), [old]), [new]) => {
+            let name = &old.data_type().fields()[*index].name;
+            new.field(new.data_type().fields().iter().position(|field| field.name == *name).unwrap_or(*index))
         }
         _ => rebuilt,
     }

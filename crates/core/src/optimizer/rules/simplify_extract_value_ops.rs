@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule { name: "SimplifyExtractValueOps", apply };
 
 fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
     plan.rewrite_all_expressions_up(|node| match node.parts() {
-        (Op::StructField(index), [built]) if built.calls(&["named_struct"]) => {
+        (Op::StructField(index), [built]) if built.calls(&["named_struct", "_struct"]) => {
             Some(built.args()[2 * index + 1].clone())
         }
         _ => None,

@@ -9,8 +9,14 @@ use std::cmp::Ordering;
 
 pub const RULE: Rule = Rule { name: "UnwrapCastInBinaryComparison", apply };
 
-fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
+fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
     plan.rewrite_all_expressions_up(|node| match node.parts() {
+        (Op::Compare(comparison), [left, right])
+            if context.settings.is_v4()
+                && let Some(on_days) = unwrap_instant(left, *comparison, right) =>
+        {
+            Some(on_days)
+        }
         (Op::Compare(comparison), [left, right]) if right.as_literal().is_some() => unwrap(left, *comparison, right),
         (Op::Compare(comparison), [left, right]) => {
             let unwrapped = unwrap(right, comparison.mirrored(), left)?;
@@ -116,6 +122,21 @@ fn unwrap_day(value: &Expr, comparison: Comparison, day: i64) -> Option<Expr> {
         Comparison::NullSafeEqual if value.is_nullable() => None,
         Comparison::Equal | Comparison::NullSafeEqual => Some(from(day).and(&before(day + 1))),
     }
+}
+
+/// Spark 4 compares a date with the day on which a timestamp falls.
+fn unwrap_instant(cast_value: &Expr, comparison: Comparison, literal: &Expr) -> Option<Expr> {
+    let (Op::Cast, [value]) = cast_value.parts() else { return None };
+    let applies = (value.data_type(), literal.data_type()) == (&DataType::Date, &DataType::Timestamp);
+    let micros = literal.as_literal()?.as_integer().filter(|_| applies)?;
+    let on_days = match comparison {
+        _ if micros % MICROS_PER_DAY == 0 => comparison,
+        Comparison::Greater | Comparison::GreaterOrEqual => Comparison::Greater,
+        Comparison::Less | Comparison::LessOrEqual => Comparison::LessOrEqual,
+        Comparison::Equal => return Some(settled(value, false)),
+        Comparison::NullSafeEqual => return Some(Expr::boolean(false)),
+    };
+    Some(value.compare(on_days, &Expr::literal(micros.div_euclid(MICROS_PER_DAY).into(), DataType::Date)))
 }
 
 fn unwrap_list(cast_value: &Expr, items: &[Value], is_set: bool) -> Option<Expr> {

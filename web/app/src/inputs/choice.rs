@@ -1,0 +1,10 @@
+use leptos::prelude::*;
+
+/// One of a row of buttons, of which the one for the current value is pressed.
+pub fn choice<T: Copy + PartialEq + Send + Sync + 'static>(
+    current: RwSignal<T>,
+    value: T,
+    label: String,
+) -> impl IntoView {
+    view! { <button aria-pressed=move || (current.get() == value).to_string() on:click=move |_| current.set(value)>{label}</button> }
+}
