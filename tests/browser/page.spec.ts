@@ -179,3 +179,36 @@ test("on a phone, the verdict and the slider are in view together, and nothing o
   await expect(verdict(page)).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
+
+test("the version changes the plan and the run", async ({ page }) => {
+  await editor(page).fill("SELECT 1 / id FROM range(1);");
+  expect(await run(page)).toEqual([["null"]]);
+  await button(page, "Spark 4.3").click();
+  await button(page, "Run").click();
+  await expect(page.getByRole("alert")).toContainText("DIVIDE_BY_ZERO");
+  await editor(page).fill("SELECT * FROM range(9) a JOIN range(9) b USING (id);");
+  await button(page, "Spark text").click();
+  await expect(page.locator("pre")).toContainText("BuildRight, false, false");
+});
+
+test("each query of a script can be shown and run", async ({ page }) => {
+  await editor(page).fill("SELECT 'first';\nSELECT 'second';");
+  expect(await run(page)).toEqual([["second"]]);
+  await button(page, "Query 1").click();
+  expect(await run(page)).toEqual([["first"]]);
+});
+
+test("an optimizer step shows what its rule added", async ({ page }) => {
+  await button(page, "Optimizer").click();
+  await button(page, "InferFiltersFromConstraints").click();
+  await expect(page.locator("pre ins")).toHaveText([/Filter isnotnull\(product_id/, /Filter isnotnull\(product_id/]);
+});
+
+test("a variable is asked for, and an unknown function is declared with one click", async ({ page }) => {
+  await replaceInScript(page, "p.product_id;", "p.product_id WHERE tidy(title) = '${wanted}';");
+  await page.getByLabel("Value of wanted").fill("Kettle");
+  await button(page, "Set").click();
+  await button(page, "Declare as a UDF").click();
+  await expect(operator(page, "BatchEvalPython")).toBeVisible();
+  expect(await script(page)).toContain("CREATE FUNCTION tidy(x1 STRING) RETURNS STRING LANGUAGE PYTHON;\nSET wanted = Kettle;");
+});

@@ -9,7 +9,7 @@ pub fn parse_cell(cell: &str, column: &Field) -> Result<Value> {
                 "A comma may be a decimal mark or a thousands separator. Write plain numbers, such as 1234.5."
             }
             DataType::Date | DataType::Timestamp => "Write dates year first, as in 2026-03-04 or 2026-03-04 13:30:00.",
-            _ => "Spark would have made it null. Correct the cell, or declare the column as STRING.",
+            _ => "Spark would have made it null. Correct the cell, name it in the option `nullValue`, or declare the column as STRING.",
         };
         let shown: String = cell.chars().take(60).collect();
         let message = format!("`{shown}` does not fit `{}`, which is {}.", column.name, column.data_type.sql());
@@ -30,7 +30,13 @@ pub(super) fn read(cell: &str, data_type: &DataType) -> Result<Option<Value>> {
         DataType::Date => datetime::parse_date(text).map(Value::Integer),
         DataType::Timestamp => datetime::parse_timestamp(text)?.map(Value::Integer),
         integral if integral.is_integral() => {
-            text.parse().ok().filter(|value| integral.wrap_integer(*value) == *value).map(Value::Integer)
+            // A spreadsheet or pandas writes 1.0 in a column of integers that has an empty cell.
+            text.strip_suffix(".0")
+                .unwrap_or(text)
+                .parse()
+                .ok()
+                .filter(|value| integral.wrap_integer(*value) == *value)
+                .map(Value::Integer)
         }
         other => return Err(Diagnostic::not_modelled(format!("{} columns in a CSV file", other.sql()))),
     })

@@ -16,6 +16,8 @@ pub struct Dialect {
     pub escape: u8,
     pub comment: Option<u8>,
     pub null_value: String,
+    /// Whether it was typed with a space after each delimiter, which is then no part of a cell.
+    pub is_spaced: bool,
     /// `None` if the scenario does not say.
     pub header: Option<bool>,
 }
@@ -40,9 +42,13 @@ impl Dialect {
             escape: character("escape")?.unwrap_or(if escapes_with_backslash(text) { b'\\' } else { quote }),
             comment: character("comment")?,
             null_value: option("nullvalue").unwrap_or_default().to_owned(),
+            is_spaced: false,
             header: header.map_err(|_| Diagnostic::new("The CSV option `header` takes 'true' or 'false'."))?,
         };
         dialect.delimiter = character("sep")?.or(character("delimiter")?).unwrap_or_else(|| dialect.sniff(text));
+        let is_spaced =
+            |first: &csv::StringRecord| first.len() > 1 && first.iter().skip(1).all(|cell| cell.starts_with(' '));
+        dialect.is_spaced = dialect.sample(text).first().is_some_and(is_spaced);
         Ok(dialect)
     }
 
@@ -62,6 +68,7 @@ impl Dialect {
         csv::ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
+            .trim(if self.is_spaced { csv::Trim::All } else { csv::Trim::None })
             .delimiter(self.delimiter)
             .quote(self.quote)
             .escape((self.escape != self.quote).then_some(self.escape))

@@ -66,3 +66,12 @@ fn a_dropped_file_keeps_its_ids_and_says_how_to_read_it() {
         "007|12345678901234567890|1|1.0|true|2026-03-01 00:00:00"
     );
 }
+
+#[test]
+fn a_space_after_each_comma_and_a_whole_float_give_the_clean_rows() {
+    let script =
+        "CREATE TABLE t (id INT, city STRING) USING csv OPTIONS (path 't.csv', header 'true'); SELECT * FROM t";
+    let rows = |text| crate::run(script, &crate::files(&[("t.csv", text)])).unwrap();
+    assert_eq!(rows("id, city\n1.0, Oslo\n"), ["1|Oslo"]);
+    assert_eq!(rows("id,city\n1, Oslo\n"), ["1| Oslo"]);
+}

@@ -33,7 +33,10 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
             evaluate(&filter, &value).map_or(true, |verdict| verdict.is_true())
         };
         let partitions = Some((0..relation.table.partitions.len()).filter(may_match).collect());
-        Some(node.with_input(Plan::new(Logical::Relation(Relation { partitions, ..relation.clone() }), vec![])))
+        Some(
+            Plan::new(Logical::Relation(Relation { partitions, ..relation.clone() }), vec![])
+                .filter(condition.conjuncts()),
+        )
     })
 }
 
