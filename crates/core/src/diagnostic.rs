@@ -89,6 +89,12 @@ impl Diagnostic {
         self
     }
 
+    pub fn too_large() -> Self {
+        Self::new(
+            "An expression here grows past the limit of 5,000 operations once the values that it repeats are written out.",
+        )
+    }
+
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self

@@ -9,6 +9,7 @@ use crate::value::bytes::plain_size;
 pub(super) fn tables_in(plan: &Plan) -> Vec<String> {
     let name = |leaf: &Plan| match leaf.op() {
         Logical::Relation(relation) => relation.table.name.clone(),
+        Logical::InMemory { cached, .. } => cached.name.clone(),
         Logical::Range(_) => "the range".to_owned(),
         _ => "the literal rows".to_owned(),
     };
@@ -49,6 +50,7 @@ pub(super) fn steps(plan: &Plan, settings: &Settings) -> Vec<String> {
                 plain_size(&bytes.into())
             )
         }
+        (Derivation::Cached, _) => format!("The query that is cached as {} is estimated at {result}.", table()),
         (Derivation::UnknownTable(_), _) => format!("Spark knows no size for {}, so it assumes {result}.", table()),
         (Derivation::Rows { rows, width }, _) => {
             format!("{} × {width} bytes = {result}.", counted(rows as usize, "row"))

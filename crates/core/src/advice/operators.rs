@@ -37,6 +37,10 @@ pub(super) fn wording(node: &PhysicalPlan) -> Wording {
     let rows = |count: &u64| counted(*count as usize, "row");
     match node.op() {
         Physical::FileScan(scan) => file_scan(scan),
+        Physical::InMemoryScan { relation, .. } => words(
+            super::estimates::tables_in(relation).concat(),
+            "Reads rows that CACHE TABLE keeps on the executors, in place of computing them again.",
+        ),
         Physical::LocalTableScan { rows, .. } if rows.is_empty() => {
             words("no rows", "The optimizer proved that no row can come out here, so nothing is read.")
         }

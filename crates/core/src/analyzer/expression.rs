@@ -73,6 +73,8 @@ impl<'a> Resolver<'a> {
                 self.analyzer.subquery(*form, query, values, self.scopes.first().copied().unwrap_or(&Scope::default()))
             }),
         };
+        let resolved = resolved
+            .and_then(|resolved| if resolved.is_too_large() { Err(Diagnostic::too_large()) } else { Ok(resolved) });
         // An expansion's places are in the function table, so the call around it gives the place.
         resolved.map_err(|error| if self.parameters.is_some() { error } else { error.at(written.span) })
     }

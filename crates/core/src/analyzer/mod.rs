@@ -24,13 +24,14 @@ pub use hints::{HintNote, hint_names};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::functions::evaluate_constant;
-use crate::plan::{ColumnSet, Ids, Logical, Plan};
+use crate::plan::{Cached, ColumnSet, Ids, Logical, Plan};
 use crate::scenario::Session;
-use crate::scenario::syntax::{Body, Expression, NamedQuery, OrderItem, Query};
+use crate::scenario::syntax::{Body, Expression, Name, NamedQuery, OrderItem, Query};
 use crate::value::DataType;
 use coercion::Coercion;
 use scope::Scope;
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 pub struct Analyzed {
     pub plan: Plan,
@@ -38,13 +39,23 @@ pub struct Analyzed {
     pub ignored_hints: Vec<HintNote>,
 }
 
-pub fn analyze(query: &Query, session: &Session, ids: &Ids) -> Result<Analyzed> {
+/// What to analyze: a query, or all of the table or view that is to be cached.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Query(&'a Query),
+    Named(&'a Name),
+}
+
+pub fn analyze(subject: Subject, session: &Session, caches: &[Rc<Cached>], ids: &Ids) -> Result<Analyzed> {
     let since_1970 = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
-    let shared = Shared { now: since_1970.as_micros() as i64, ..Shared::default() };
+    let shared = Shared { now: since_1970.as_micros() as i64, caches: caches.to_vec(), ..Shared::default() };
     let coercion = Coercion { ansi: session.settings.ansi };
-    let plan = Analyzer { session, ids, coercion, shared: &shared, ctes: &[], enclosing: None, outer: None, depth: 0 }
-        .query(query)?
-        .plan;
+    let analyzer =
+        Analyzer { session, ids, coercion, shared: &shared, ctes: &[], enclosing: None, outer: None, depth: 0 };
+    let plan = match subject {
+        Subject::Query(query) => analyzer.query(query)?.plan,
+        Subject::Named(name) => analyzer.named(name)?.0,
+    };
     Ok(Analyzed {
         plan: joins::without_unused_hidden_keys(&plan, &shared.merged_keys.borrow()),
         ignored_hints: shared.ignored_hints.take(),
@@ -72,13 +83,14 @@ struct Analyzer<'a> {
 struct Shared {
     /// The value of `current_timestamp()`.
     now: i64,
+    caches: Vec<Rc<Cached>>,
     /// How many relations the query reads so far, with each use of a named query counted.
     reads: Cell<usize>,
     /// The projection of each `USING` join, and how many of its columns are visible.
     merged_keys: RefCell<Vec<(Plan, usize)>>,
     /// For each named query that has been used: where its ids start, and which of them a second use renews.
     first_uses: RefCell<Vec<(*const NamedQuery, usize, ColumnSet)>>,
-    /// The columns that references to `WITH` queries have given.
+    /// The columns that references to `WITH` queries and caches have given.
     referenced: RefCell<ColumnSet>,
     ignored_hints: RefCell<Vec<HintNote>>,
 }

@@ -4,7 +4,7 @@ use super::scope::Scope;
 use super::{Analyzer, Resolved, hints};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::functions::evaluate_constant;
-use crate::plan::{self, ColumnSet, Expr, Logical, Plan, Range, Sides, Tree};
+use crate::plan::{self, Attribute, ColumnSet, Expr, Logical, Plan, Range, Sides, Tree};
 use crate::scenario::syntax::{Expression, Hint, Name, NamedQuery, Relation};
 use crate::value::DataType;
 
@@ -37,8 +37,8 @@ impl Analyzer<'_> {
         Ok(Resolved { scope: Scope::of(plan.output(), &qualifier), plan: hints::on_relation(hints, &qualifier, plan) })
     }
 
-    /// A common table expression, a view or a table, in that order of preference, with its qualifier.
-    fn named(&self, name: &Name) -> Result<(Plan, Vec<String>)> {
+    /// A common table expression, a cache, a view or a table, in that order of preference, with its qualifier.
+    pub(super) fn named(&self, name: &Name) -> Result<(Plan, Vec<String>)> {
         self.shared.reads.set(self.shared.reads.get() + 1);
         if self.shared.reads.get() > MAX_READS || self.depth > MAX_DEPTH {
             let limits = format!("{MAX_READS} relations in all, and {MAX_DEPTH} levels of WITH queries and views");
@@ -51,6 +51,19 @@ impl Analyzer<'_> {
                     Analyzer { ctes: &level.ctes[..index], depth: self.depth, ..*level }.expand(&level.ctes[index])?;
                 return Ok((self.as_reference(plan, is_repeat), vec![name.text.clone()]));
             }
+        }
+        if let Some(cached) = self.shared.caches.iter().find(|cached| name.is(&cached.name)) {
+            // The first reader of a cached table prints the table's own ids.
+            let referenced = self.shared.referenced.replace_with(|known| known.union(cached.optimized.output_set()));
+            let is_own =
+                cached.optimized.as_relation().is_some() && !referenced.intersects(cached.optimized.output_set());
+            let id = |column: &Attribute| if is_own { self.ids.twin_of(column.id) } else { self.ids.fresh() };
+            let columns =
+                cached.optimized.output().iter().map(|column| Attribute { id: id(column), ..column.clone() }).collect();
+            return Ok((
+                Plan::new(Logical::InMemory { cached: cached.clone(), columns }, vec![]),
+                vec![name.text.clone()],
+            ));
         }
         if let Some(view) = self.session.views.iter().find(|view| view.name.is(&name.text)) {
             return Ok((

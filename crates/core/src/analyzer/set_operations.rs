@@ -28,13 +28,28 @@ impl Analyzer<'_> {
         if (operator.is_some() || !all) && !types.iter().all(DataType::is_orderable) {
             return Err(Diagnostic::spark("UNSUPPORTED_FEATURE", "Rows that hold a map cannot be compared."));
         }
-        let inputs = vec![self.widened(&left.plan, &types), self.widened(&right, &types)];
+        let inputs = [&left.plan, &right].map(|side| self.widened(side, &types));
+        let inputs = inputs.map(|input| if operator.is_none() { self.without_repeats(input) } else { input }).into();
         let plan = match operator {
             Some(operator) => Plan::new(Logical::SetOperation { operator, all }, inputs),
             None if all => Plan::new(Logical::Union, inputs),
             None => Plan::new(Logical::Union, inputs).then(Logical::Distinct),
         };
         Ok(Resolved { scope: Scope::of(plan.output(), &[]), plan })
+    }
+
+    /// A union tells its columns apart by id, so one that is listed again gets another.
+    fn without_repeats(&self, plan: Plan) -> Plan {
+        let columns = Expr::columns(plan.output());
+        let own = |(at, column): (usize, &Expr)| {
+            if column.is_among(&columns[..at]) {
+                column.alias(&plan.output()[at].name, self.ids.fresh())
+            } else {
+                column.clone()
+            }
+        };
+        let items: Vec<_> = columns.iter().enumerate().map(own).collect();
+        if items == columns { plan } else { plan.project(items) }
     }
 
     /// Casts a plan's columns to `types`, keeping their names.

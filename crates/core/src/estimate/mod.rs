@@ -32,6 +32,8 @@ pub enum Derivation {
         copies: u64,
     },
     SameAsInput,
+    /// That of the query which a cache holds.
+    Cached,
     /// A union, or a join in which one side is known to have unique keys.
     Sum,
     Product,
@@ -50,6 +52,7 @@ pub fn derivation(plan: &Plan, settings: &Settings) -> Derivation {
         Logical::Offset(skipped) => {
             rows_of(statistics(plan.input(), settings).rows.map_or(0, |rows| rows.saturating_sub(*skipped)))
         }
+        Logical::InMemory { .. } => Derivation::Cached,
         Logical::Union => Derivation::Sum,
         Logical::LocalRelation { rows, .. } => rows_of(rows.len() as u64),
         Logical::OneRow => Derivation::Rows { rows: 1, width: 1 },
@@ -98,7 +101,10 @@ pub fn statistics<'a>(plan: &'a Plan, settings: &Settings) -> &'a Statistics {
     plan.statistics_cache().get_or_init(|| {
         let inputs = || plan.children().iter().map(|input| size(input, settings));
         let size = match derivation(plan, settings) {
-            Derivation::SameAsInput => return statistics(&plan.children()[0], settings).clone(),
+            Derivation::SameAsInput | Derivation::Cached => {
+                return statistics(plan.as_cached().map_or_else(|| plan.input(), |cached| &cached.optimized), settings)
+                    .clone();
+            }
             Derivation::Rows { rows, width } => {
                 let counted = (*plan.op() != Logical::OneRow).then_some(rows);
                 let least = u8::from(!plan.children().is_empty());

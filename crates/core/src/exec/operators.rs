@@ -121,7 +121,10 @@ impl<'a> Executor<'a> {
                 )?;
                 Data::concatenate(node.output(), &expand.projections.iter().map(copy).collect::<Result<Vec<_>>>()?)
             }
-            Physical::Window(_) | Physical::WindowGroupLimit(..) | Physical::PythonEval(_) => {
+            Physical::InMemoryScan { .. }
+            | Physical::Window(_)
+            | Physical::WindowGroupLimit(..)
+            | Physical::PythonEval(_) => {
                 unreachable!("the preflight check refuses these")
             }
             Physical::TakeOrdered { limit, offset, orders, items } => {

@@ -24,8 +24,12 @@ pub(super) fn check(planned: &Planned) -> Result<()> {
             Physical::FileScan(scan) if scan.table.partition_columns > 0 => {
                 return Err(cannot_run("a partitioned table"));
             }
+            Physical::InMemoryScan { .. } => return Err(cannot_run("a cached table")),
             Physical::Window(_) => return Err(cannot_run("window functions")),
             Physical::PythonEval(_) => return Err(cannot_run("Python UDFs")),
+            Physical::Generate(generate) if generate.generator.calls(&["_replicate_rows"]) => {
+                return Err(cannot_run("EXCEPT ALL and INTERSECT ALL"));
+            }
             Physical::Generate(generate) if !generate.generator.calls(&["explode"]) || generate.columns.len() > 1 => {
                 return Err(cannot_run(&format!("`{}`", Readable.expression(&generate.generator))));
             }

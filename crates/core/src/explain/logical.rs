@@ -29,8 +29,15 @@ pub(super) fn tree(plan: &Plan, settings: &Settings, with_estimates: bool) -> Tr
         line += &format!(", Statistics(sizeInBytes={}{rows})", spark_size(&estimate.size));
     }
     let subtree = |plan: &Plan| tree(plan, settings, with_estimates);
-    let subqueries =
-        plan.subqueries().filter_map(Expr::as_subquery).map(|(subquery, ..)| subtree(&subquery.plan)).collect();
+    let cached = plan
+        .as_cached()
+        .map(|cached| super::physical::Printer { settings, whole: &cached.physical }.query_tree(&cached.physical));
+    let subqueries = plan
+        .subqueries()
+        .filter_map(Expr::as_subquery)
+        .map(|(subquery, ..)| subtree(&subquery.plan))
+        .chain(cached)
+        .collect();
     TreeText { line, subqueries, children: plan.children().iter().map(subtree).collect() }
 }
 
@@ -50,6 +57,10 @@ impl Printer<'_> {
             Logical::LocalRelation { rows, .. } => {
                 ("LocalRelation", arguments([shown("<empty>").filter(|_| rows.is_empty()), bracketed(self, output())]))
             }
+            Logical::InMemory { .. } => (
+                "InMemoryRelation",
+                arguments([bracketed(self, output()), shown("StorageLevel(disk, memory, deserialized, 1 replicas)")]),
+            ),
             Logical::OneRow => ("OneRowRelation", String::new()),
             Logical::Project(items) => ("Project", arguments([list(items)])),
             Logical::Filter(condition) => ("Filter", super::condition(self, condition)),

@@ -14,6 +14,7 @@ pub fn operator_name(node: &PhysicalPlan) -> &'static str {
     match node.op() {
         Physical::FileScan(_) => "FileScan",
         Physical::LocalTableScan { .. } => "LocalTableScan",
+        Physical::InMemoryScan { .. } => "Scan In-memory table",
         Physical::OneRow => "Scan OneRowRelation",
         Physical::ColumnarToRow => "ColumnarToRow",
         Physical::Project(_) => "Project",
@@ -106,7 +107,10 @@ impl Printer<'_> {
         let stage = node.codegen_stage().map(|stage| format!("*({stage}) ")).unwrap_or_default();
         TreeText {
             line: stage + &self.line(node),
-            subqueries: node.subqueries().into_iter().map(subquery).collect(),
+            subqueries: match node.op() {
+                Physical::InMemoryScan { relation, .. } => vec![super::logical::tree(relation, self.settings, false)],
+                _ => node.subqueries().into_iter().map(subquery).collect(),
+            },
             children: node.children().iter().map(|input| self.tree(input)).collect(),
         }
     }
@@ -115,6 +119,9 @@ impl Printer<'_> {
         let name = operator_name(node);
         match node.op() {
             Physical::FileScan(scan) => self.scan_line(scan),
+            Physical::InMemoryScan { relation, .. } if let Some(cached) = relation.as_cached() => {
+                format!("{name} {} {}", cached.name, self.arguments(node))
+            }
             Physical::OneRow => format!("{name}[]"),
             Physical::Aggregate(step) => {
                 let keys = if step.kind == AggregateKind::Sort { "key" } else { "keys" };
@@ -139,6 +146,9 @@ impl Printer<'_> {
         let columns = |columns: &[Attribute]| bracketed(self, column_names(self, columns));
         let plan_id = || Some(format!("[plan_id={}]", node.id()));
         match node.op() {
+            Physical::InMemoryScan { columns, filters, .. } => {
+                arguments([bracketed(self, column_names(self, columns)), super::list(self, filters)])
+            }
             Physical::LocalTableScan { rows, .. } => {
                 arguments([shown("<empty>").filter(|_| rows.is_empty()), columns(node.output())])
             }
@@ -201,7 +211,7 @@ impl Printer<'_> {
             Some(super::join_type(self, join.join_type, &join.exists)),
             join.build.map(|side| format!("Build{side:?}")),
         );
-        let residual = join.condition.residual.as_ref().map(|residual| self.expression(residual));
+        let residual = join.condition.residual.as_ref().map(|residual| super::condition(self, residual));
         match join.strategy {
             JoinStrategy::BroadcastHash => arguments([
                 left,

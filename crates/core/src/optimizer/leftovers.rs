@@ -6,7 +6,14 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::functions::evaluate_constant;
 use crate::plan::{Expr, Logical, Op, Plan, Tree};
 
+pub(super) fn is_too_large(plan: &Plan) -> bool {
+    plan.nodes().filter_map(Plan::as_filter).any(|(condition, _)| condition.is_too_large())
+}
+
 pub(super) fn check(plan: &Plan) -> Result<()> {
+    if is_too_large(plan) {
+        return Err(Diagnostic::too_large());
+    }
     for node in plan.nodes() {
         match node.parts() {
             (Logical::Join(join), _)

@@ -56,6 +56,9 @@ fn run_batches(analyzed: &Plan, context: &Context) -> Optimized {
                 if let Some(changed) = (rule.apply)(&optimized.plan, context).filter(|plan| *plan != optimized.plan) {
                     optimized.steps.push((rule.name, changed.clone()));
                     optimized.plan = changed;
+                    if leftovers::is_too_large(&optimized.plan) {
+                        return optimized;
+                    }
                 }
             }
             if optimized.plan == before {

@@ -18,6 +18,8 @@ struct Node {
     args: Vec<Expr>,
     data_type: DataType,
     mode: EvalMode,
+    /// How many operations it has when written out. Shared parts count each time.
+    weight: u32,
     nullable: bool,
     foldable: bool,
     deterministic: bool,
@@ -48,6 +50,7 @@ impl Expr {
             fingerprint: fingerprint::of_expression(&op, &args, &data_type) ^ u64::from(mode == EvalMode::Try),
             nullable: mode == EvalMode::Try || can_be_null(&op, &args, &data_type, mode),
             foldable,
+            weight: args.iter().fold(u32::from(!args.is_empty()), |sum, arg| sum.saturating_add(arg.0.weight)),
             deterministic: !is_random && args.iter().all(Expr::is_deterministic),
             references: match &op {
                 Op::Column(attribute) => ColumnSet::of([attribute]),
@@ -160,6 +163,11 @@ impl Expr {
 
     pub fn is_nullable(&self) -> bool {
         self.0.nullable
+    }
+
+    /// Repeating a value in the place of its name multiplies an expression at each level, so this bounds the work.
+    pub fn is_too_large(&self) -> bool {
+        self.0.weight > 5_000
     }
 
     pub fn is_foldable(&self) -> bool {

@@ -165,6 +165,10 @@ impl Plan {
         if let Logical::Relation(relation) = self.op() { Some(relation) } else { None }
     }
 
+    pub fn as_cached(&self) -> Option<&super::Cached> {
+        if let Logical::InMemory { cached, .. } = self.op() { Some(cached) } else { None }
+    }
+
     pub fn is_union(&self) -> bool {
         matches!(self.op(), Logical::Union)
     }
@@ -300,6 +304,7 @@ fn output_of(op: &Logical, inputs: &[Plan]) -> Rc<[Attribute]> {
     match op {
         Logical::Relation(Relation { columns, .. })
         | Logical::LocalRelation { columns, .. }
+        | Logical::InMemory { columns, .. }
         | Logical::Expand(Expand { columns, .. }) => columns.clone(),
         Logical::Range(range) => Rc::new([range.column.clone()]),
         Logical::OneRow => Rc::default(),

@@ -11,6 +11,10 @@ pub enum Logical {
         columns: Rc<[Attribute]>,
         rows: Rc<[Vec<Value>]>,
     },
+    InMemory {
+        cached: Rc<super::Cached>,
+        columns: Rc<[Attribute]>,
+    },
     Range(Range),
     /// The source of a `SELECT` with no `FROM`.
     OneRow,

@@ -1,6 +1,7 @@
 //! Expressions, logical and physical plans, and decisions: data, and the facts that follow from it.
 
 mod attribute;
+mod cached;
 mod cosmetic;
 pub mod decision;
 mod display;
@@ -21,6 +22,7 @@ mod table;
 mod tree;
 
 pub use attribute::{Attribute, ColumnSet, ExprId, Ids};
+pub use cached::Cached;
 pub use cosmetic::Cosmetic;
 pub use display::{Notation, Readable, WithIds};
 pub use expr::Expr;

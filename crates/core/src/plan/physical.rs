@@ -162,7 +162,9 @@ impl PhysicalPlan {
                     if let Some(BucketUse::Used { partitions, .. }) = scan.buckets { partitions } else { 0 };
                 hash((&scan.table.name, input.iter().map(|column| &column.name).collect::<Vec<_>>(), partitions))
             }
-            Physical::LocalTableScan { .. } | Physical::Range(..) => self.origin().fingerprint(),
+            Physical::LocalTableScan { .. } | Physical::InMemoryScan { .. } | Physical::Range(..) => {
+                self.origin().fingerprint()
+            }
             Physical::WindowGroupLimit(GroupLimit { window, limit }, is_final) => {
                 hash((directions(&window.orders), limit, is_final))
             }
@@ -200,6 +202,7 @@ fn output_of(op: &Physical, inputs: &[PhysicalPlan]) -> Rc<[Attribute]> {
     match op {
         Physical::FileScan(FileScan { columns, .. })
         | Physical::LocalTableScan { columns, .. }
+        | Physical::InMemoryScan { columns, .. }
         | Physical::Expand(Expand { columns, .. })
         | Physical::ReusedExchange { columns, .. } => columns.clone(),
         Physical::OneRow => Rc::default(),

@@ -11,6 +11,12 @@ use std::rc::Rc;
 #[derive(Clone, Debug)]
 pub enum Physical {
     FileScan(FileScan),
+    /// Reads `columns` of a [`Logical::InMemory`](super::Logical::InMemory), skipping batches by `filters`.
+    InMemoryScan {
+        relation: super::Plan,
+        columns: Rc<[Attribute]>,
+        filters: Vec<Expr>,
+    },
     LocalTableScan {
         columns: Rc<[Attribute]>,
         rows: Rc<[Vec<Value>]>,

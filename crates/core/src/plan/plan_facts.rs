@@ -83,6 +83,7 @@ impl Plan {
         let types = || self.output().iter().map(|column| &column.data_type).collect::<Vec<_>>();
         match self.op() {
             Logical::Relation(relation) => hash((&relation.table.name, &relation.partitions, types())),
+            Logical::InMemory { cached, .. } => hash(&cached.name),
             Logical::LocalRelation { rows, .. } => hash((rows, types())),
             Logical::Range(range) => hash((range.start, range.end, range.step, range.slices)),
             Logical::Join(join) => hash((join.join_type, join.hints)),

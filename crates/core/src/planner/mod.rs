@@ -13,7 +13,7 @@ mod strategies;
 mod subqueries;
 
 use crate::diagnostic::Result;
-use crate::plan::{Attribute, Distribution, Ids, PhysicalPlan, PhysicalQuery, Plan, Tree};
+use crate::plan::{Attribute, Distribution, Ids, Physical, PhysicalPlan, PhysicalQuery, Plan, Tree};
 use crate::settings::Settings;
 use foldhash::HashMap;
 use std::cell::RefCell;
@@ -47,7 +47,9 @@ impl<'a> Planner<'a> {
         let mut root = self.plan_root(with_copies.as_ref().unwrap_or(optimized))?;
         let has_subquery = root.nodes().any(|node| !node.subqueries().is_empty());
         let may_shuffle = |node: &PhysicalPlan| {
+            let reads_cache = matches!(node.op(), Physical::InMemoryScan { relation, .. } if relation.as_cached().is_some_and(|cached| cached.physical.adaptive || !settings.is_v4()));
             node.is_exchange()
+                || reads_cache
                 || properties::required_distributions(node).iter().any(|required| *required != Distribution::Any)
         };
         let adaptive = settings.adaptive && (in_adaptive_query || has_subquery || root.nodes().any(may_shuffle));

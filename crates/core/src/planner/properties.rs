@@ -2,7 +2,7 @@
 
 use crate::plan::{
     AggregateExec, AggregateKind, Attribute, BucketUse, ColumnSet, Distribution, Expr, FileScan, GroupLimit, JoinExec,
-    JoinStrategy, OutputOrder, Partitioning, Physical, PhysicalPlan, Range, Side, SortOrder, Tree,
+    JoinStrategy, OutputOrder, Partitioning, Physical, PhysicalPlan, Plan, Range, Side, SortOrder, Tree,
 };
 use itertools::Itertools;
 
@@ -57,6 +57,9 @@ pub(super) fn partitionings(node: &PhysicalPlan) -> Vec<Partitioning> {
         Physical::FileScan(FileScan { buckets: Some(BucketUse::Used { keys, partitions, .. }), .. }) => {
             vec![Partitioning::Hash(keys.clone(), *partitions)]
         }
+        Physical::InMemoryScan { relation, .. } if let Some((root, renamed)) = cached_layout(relation) => {
+            partitionings(root).iter().map(|p| p.with_keys(p.keys().iter().map(&renamed).collect())).collect()
+        }
         Physical::Exchange { partitioning, .. } => vec![partitioning.clone()],
         Physical::Coalesce(1) | Physical::CollectLimit { .. } | Physical::TakeOrdered { .. } => {
             vec![Partitioning::Single]
@@ -88,18 +91,27 @@ pub(super) fn partitionings(node: &PhysicalPlan) -> Vec<Partitioning> {
 /// The partitioning that all inputs of a union have, in terms of its own columns.
 pub(super) fn shared_partitioning(union: &PhysicalPlan) -> Option<Partitioning> {
     let on_union = |input: &PhysicalPlan| {
-        let by_position = |column: &Attribute| {
-            input.output().iter().position(|c| c.id == column.id).map(|at| Expr::column(&union.output()[at]))
-        };
         // Spark knows a table's buckets here only if nothing stands between the scan and the union.
         let is_known = input.children().is_empty() || input.nodes().any(PhysicalPlan::is_shuffle);
         let usable = partitionings(input)
             .into_iter()
             .filter(move |p| is_known && matches!(p, Partitioning::Hash(..) | Partitioning::Single));
-        usable.map(|p| p.with_keys(p.keys().iter().map(|key| key.substitute(by_position)).collect())).collect_vec()
+        usable
+            .map(|p| p.with_keys(p.keys().iter().map(|key| by_position(key, input.output(), union.output())).collect()))
+            .collect_vec()
     };
     let each = union.children().iter().map(on_union).collect_vec();
     each[0].iter().find(|partitioning| each.iter().all(|others| others.contains(partitioning))).cloned()
+}
+
+fn by_position(key: &Expr, from: &[Attribute], to: &[Attribute]) -> Expr {
+    key.substitute(|column| from.iter().position(|other| other.id == column.id).map(|at| Expr::column(&to[at])))
+}
+
+/// The plan behind a cache, and how to put its keys in the reader's terms. AQE's layout is known only once it has run.
+fn cached_layout(relation: &Plan) -> Option<(&PhysicalPlan, impl Fn(&Expr) -> Expr)> {
+    let root = &relation.as_cached().filter(|cached| cached.is_filled || !cached.physical.adaptive)?.physical.root;
+    Some((root, |key: &Expr| by_position(key, root.output(), relation.output())))
 }
 
 fn join_partitionings(node: &PhysicalPlan, join: &JoinExec) -> Vec<Partitioning> {
@@ -138,6 +150,12 @@ pub(super) fn ordering(node: &PhysicalPlan) -> Vec<OutputOrder> {
     let of = |orders: &[SortOrder]| orders.iter().map(OutputOrder::from).collect_vec();
     match node.op() {
         Physical::Sort { orders, .. } => of(orders),
+        Physical::InMemoryScan { relation, .. } if let Some((root, renamed)) = cached_layout(relation) => {
+            ordering(root)
+                .into_iter()
+                .update(|order| order.equal_keys = order.equal_keys.iter().map(&renamed).collect())
+                .collect()
+        }
         Physical::TakeOrdered { orders, items, .. } => Projection::new(items, node).ordering(of(orders)),
         Physical::Project(items) => Projection::new(items, node).ordering(ordering(node.input())),
         Physical::Aggregate(step) => Projection::new(&step.results, node).ordering(of(&required_order(node, 0))),

@@ -5,13 +5,14 @@ use super::codegen::has_few_fields;
 use crate::optimizer::rules::prune_file_source_partitions::partition_filters;
 use crate::partitioner::{Murmur3, RowHash};
 use crate::plan::{
-    Aliases, Attribute, BucketUse, Buckets, ColumnSet, Expr, ExprSet, FileScan, Op, Physical, PhysicalPlan, Plan, Tree,
+    Aliases, Attribute, BucketUse, Buckets, ColumnSet, Expr, ExprSet, FileScan, Logical, Op, Physical, PhysicalPlan,
+    Plan, Relation, Tree,
 };
 use crate::value::Value;
 use std::collections::BTreeSet;
 
 impl Planner<'_> {
-    pub(super) fn plan_file_scan(&self, plan: &Plan) -> Option<PhysicalPlan> {
+    pub(super) fn plan_scan(&self, plan: &Plan) -> Option<PhysicalPlan> {
         let (mut items, mut below) = (None::<Vec<Expr>>, plan);
         while let Some((inner, input)) = below.as_project() {
             items = Some(items.map_or(Some(inner.to_vec()), |outer| Aliases::collapse(&outer, inner))?);
@@ -19,12 +20,24 @@ impl Planner<'_> {
         }
         let (terms, relation) =
             below.as_filter().map_or((vec![], below), |(condition, below)| (condition.conjuncts(), below));
-        let relation = relation.as_relation()?;
+        let items = items.unwrap_or_else(|| Expr::columns(plan.output()));
+        let (scan, terms) = match relation.op() {
+            Logical::Relation(files) => self.file_scan(files, &items, &terms),
+            Logical::InMemory { .. } => (in_memory_scan(relation, &items, &terms), terms),
+            _ => return None,
+        };
+        let mut physical = PhysicalPlan::new(scan, vec![], plan);
+        if let Some(condition) = Expr::all(terms) {
+            physical = physical.then(Physical::Filter(condition));
+        }
+        Some(if items == Expr::columns(physical.output()) { physical } else { physical.then(Physical::Project(items)) })
+    }
+
+    /// The scan, and the terms that are left to test row by row.
+    fn file_scan(&self, relation: &Relation, items: &[Expr], terms: &[Expr]) -> (Physical, Vec<Expr>) {
         let (table, all, partition_columns) =
             (&relation.table, &relation.columns, ColumnSet::of(relation.partition_columns()));
-
-        let items = items.unwrap_or_else(|| Expr::columns(plan.output()));
-        let needed = Expr::references_of(items.iter().chain(&terms));
+        let needed = Expr::references_of(items.iter().chain(terms));
         let columns: Vec<_> = all
             .iter()
             .filter(|column| needed.contains(column.id) || partition_columns.contains(column.id))
@@ -58,11 +71,7 @@ impl Planner<'_> {
             columns: columns.into(),
             data_filters,
         };
-        let mut physical = PhysicalPlan::new(Physical::FileScan(scan), vec![], plan);
-        if let Some(condition) = Expr::all(ExprSet::distinct(terms)) {
-            physical = physical.then(Physical::Filter(condition));
-        }
-        Some(if items == Expr::columns(physical.output()) { physical } else { physical.then(Physical::Project(items)) })
+        (Physical::FileScan(scan), ExprSet::distinct(terms))
     }
 
     fn bucket_use(&self, buckets: &Buckets, columns: &[Attribute], read: &ColumnSet, filters: &[Expr]) -> BucketUse {
@@ -78,6 +87,18 @@ impl Planner<'_> {
             _ => None,
         };
         BucketUse::Used { keys, partitions: buckets.count, selected: pruned.map_or(buckets.count, |set| set.len()) }
+    }
+}
+
+/// It gives the columns in the order of their first use.
+fn in_memory_scan(relation: &Plan, items: &[Expr], terms: &[Expr]) -> Physical {
+    let used = ExprSet::distinct(
+        items.iter().chain(terms).flat_map(Tree::nodes).filter(|node| node.as_column().is_some()).cloned(),
+    );
+    Physical::InMemoryScan {
+        relation: relation.clone(),
+        columns: used.iter().map(Expr::to_attribute).collect(),
+        filters: terms.to_vec(),
     }
 }
 

@@ -19,7 +19,7 @@ impl Planner<'_> {
         if let Some((op, input)) = top_rows(plan) {
             return Ok(PhysicalPlan::new(op, vec![self.plan(input)?], plan));
         }
-        if let Some(scan) = self.plan_file_scan(plan) {
+        if let Some(scan) = self.plan_scan(plan) {
             return Ok(scan);
         }
         let op = match plan.op() {
@@ -79,6 +79,7 @@ impl Planner<'_> {
                 if keys.is_empty() { ShuffleOrigin::Rebalance } else { ShuffleOrigin::RebalanceByColumn },
             ),
             Logical::Relation(_)
+            | Logical::InMemory { .. }
             | Logical::Hint(_)
             | Logical::Distinct
             | Logical::SetOperation { .. }

@@ -12,6 +12,8 @@ use crate::value::Comparison;
 use crate::value::arithmetic::Arithmetic;
 use sqlparser::ast::{self, BinaryOperator, UnaryOperator};
 
+const BARE_CALLS: [(&str, &str); 2] = [("grouping__id", "grouping_id"), ("current_user", "current_user")];
+
 const UNIT_FUNCTIONS: [(&str, &str); 6] = [
     ("timestampdiff", "timestampdiff"),
     ("datediff", "timestampdiff"),
@@ -64,6 +66,13 @@ impl Source<'_> {
         let lower = |inner: &ast::Expr| self.expression(inner);
         Ok(match expression {
             Nested(inner) => lower(inner)?,
+            Identifier(name)
+                if name.quote_style.is_none()
+                    && let Some((_, function)) =
+                        BARE_CALLS.iter().find(|(word, _)| name.value.eq_ignore_ascii_case(word)) =>
+            {
+                Expression { span: self.name(name).span, ..call(function, vec![]) }
+            }
             Identifier(name) => self.column(std::slice::from_ref(name)),
             CompoundIdentifier(parts) => self.column(parts),
             Value(value) => self.literal(value, "")?,

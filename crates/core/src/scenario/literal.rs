@@ -63,6 +63,18 @@ pub(super) fn mend_tokens(tokens: &mut Vec<TokenWithSpan>, source: &Source) {
             *text = unescape(source.text_at(source.span(token.span)), source.version);
         }
     }
+    // In `r'\d'`, a backslash is only a backslash.
+    tokens.dedup_by(|next, prefix| match (&prefix.token, &next.token) {
+        (Token::Word(word), Token::SingleQuotedString(_) | Token::DoubleQuotedString(_))
+            if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("r") =>
+        {
+            let quoted = source.text_at(source.span(next.span));
+            prefix.token = Token::SingleQuotedString(quoted[1..quoted.len() - 1].to_owned());
+            prefix.span.end = next.span.end;
+            true
+        }
+        _ => false,
+    });
     // `1.5D` is one number, not a number and its alias.
     tokens.dedup_by(|next, number| match (&mut number.token, &next.token) {
         (Token::Number(digits, false), Token::Word(word)) if SUFFIXES.contains(&&*word.value.to_uppercase()) => {

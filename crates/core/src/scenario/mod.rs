@@ -11,9 +11,10 @@ mod query;
 mod session;
 mod source;
 pub mod syntax;
+mod unparsed;
 mod variables;
 
-pub use session::Session;
+pub use session::{Cache, Session};
 pub use variables::Substitutions;
 
 use crate::csv::Files;
@@ -59,7 +60,8 @@ impl Scenario {
         let ((statements, unreadable), mut first_error) = (source.statements(), None);
         for mut statement in statements {
             if let Err(error) = scenario.execute(&mut statement, files) {
-                first_error.get_or_insert(error.at(statement.head));
+                first_error
+                    .get_or_insert(unparsed::named_if_valid(error, source.text_at(statement.span)).at(statement.head));
             }
         }
         let error = unset.or(first_error.or(unreadable).map(|error| scenario.substitutions.locate(error)));
@@ -113,7 +115,8 @@ fn move_to_query(statement: &mut Statement) -> Result<()> {
         while !statement.is_at_query() && statement.parser.next_token() != Token::EOF {}
     }
     let (span, first) = (statement.next_span(), word(statement));
-    let unmodelled = "ALTER CACHE DELETE DESC DESCRIBE DROP FROM MERGE MSCK REFRESH REPLACE RESET SET SHOW TABLE TRUNCATE UNCACHE UPDATE";
+    let unmodelled =
+        "ALTER DELETE DESC DESCRIBE DROP FROM MERGE MSCK REFRESH REPLACE RESET SET SHOW TABLE TRUNCATE UPDATE";
     match () {
         _ if statement.is_at_query() => Ok(()),
         _ if unmodelled.split(' ').any(|known| known == first) => {

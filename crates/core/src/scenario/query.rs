@@ -96,6 +96,9 @@ impl Source<'_> {
                 let sides = Box::new([self.body(left)?, self.body(right)?]);
                 Ok(Body::SetOperation { operator, all: *set_quantifier == All, sides, span: self.first_keyword(right) })
             }
+            ast::SetExpr::Insert(ast::Statement::Insert(ast::Insert { source: Some(query), .. })) => {
+                Ok(Body::Nested(Box::new(self.query(query)?)))
+            }
             _ => Err(Diagnostic::not_modelled("this kind of query")),
         }
     }

@@ -19,13 +19,32 @@ pub struct Session {
     pub views: Vec<Rc<NamedQuery>>,
     /// Python UDFs, with their result types.
     pub functions: Vec<(Name, DataType)>,
+    pub caches: Vec<Rc<Cache>>,
+    /// The targets of `CREATE TABLE … AS`.
+    written: Vec<Name>,
     /// What `USE` chose, unless that is `default`.
     database: Option<String>,
 }
 
+/// A `CACHE TABLE`, with the session in which Spark planned it.
+#[derive(Debug)]
+pub struct Cache {
+    pub name: Name,
+    pub session: Session,
+    pub is_lazy: bool,
+}
+
 impl Session {
     pub(super) fn new(settings: Settings) -> Self {
-        Self { settings, tables: vec![], views: vec![], functions: vec![], database: None }
+        Self {
+            settings,
+            tables: vec![],
+            views: vec![],
+            functions: vec![],
+            caches: vec![],
+            written: vec![],
+            database: None,
+        }
     }
 
     pub fn table(&self, name: &Name) -> Result<&Rc<Table>> {
@@ -43,6 +62,13 @@ impl Session {
     fn position(&self, name: &Name) -> Result<usize> {
         let full = self.qualified(name);
         self.tables.iter().position(|table| full.is(&table.name)).ok_or_else(|| {
+            if self.written.iter().any(|written| written.is(&name.text)) {
+                return Diagnostic::not_modelled(
+                    "reading a table that CREATE TABLE AS wrote, since its size depends on the data",
+                )
+                .with_help("Declare it after that statement, with its columns and a totalSize.")
+                .at(name.span);
+            }
             let known =
                 self.tables.iter().map(|table| &table.name).chain(self.views.iter().map(|view| &view.name.text));
             let last_part = |name: &str| name.rsplit('.').next().unwrap_or_default().to_lowercase();
@@ -81,6 +107,12 @@ impl Session {
             let full = self.qualified(&name);
             self.tables.retain(|table| !full.is(&table.name));
             self.views.retain(|view| !name.is(&view.name.text));
+            self.uncache(&name);
+        } else if statement.takes(&[CACHE]) {
+            self.cache(statement)?;
+        } else if statement.takes(&[UNCACHE, TABLE]) {
+            let (_optional, name) = (statement.takes(&[IF, EXISTS]), statement.table_name()?);
+            self.uncache(&name);
         } else if statement.takes(&[USE]) {
             let _optional = statement.parser.parse_one_of_keywords(&[DATABASE, SCHEMA]);
             self.database = Some(statement.table_name()?.text.to_lowercase()).filter(|name| name != "default");
@@ -88,6 +120,26 @@ impl Session {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    fn cache(&mut self, statement: &mut Statement) -> Result<()> {
+        let is_lazy = !statement.parser.peek_keyword(TABLE) && statement.name()?.is("lazy");
+        statement.parse(|parser| parser.expect_keyword(TABLE))?;
+        let name = statement.table_name()?;
+        if statement.parser.peek_keyword(OPTIONS) {
+            return Err(Diagnostic::not_modelled("the options of CACHE TABLE").at(statement.next_span()));
+        }
+        if statement.takes(&[AS]) || statement.is_at_query() {
+            self.views
+                .insert(0, Rc::new(NamedQuery { columns: vec![], query: statement.query()?, name: name.clone() }));
+        }
+        self.uncache(&name);
+        self.caches.push(Rc::new(Cache { name, session: self.clone(), is_lazy }));
+        Ok(())
+    }
+
+    fn uncache(&mut self, name: &Name) {
+        self.caches.retain(|cache| !cache.name.is(&name.text));
     }
 
     fn create(&mut self, statement: &mut Statement, files: &dyn Files) -> Result<bool> {
@@ -101,8 +153,14 @@ impl Session {
         let exists = |class, name: &Name| {
             Err(Diagnostic::spark(class, format!("`{}` is already declared.", name.text)).at(name.span))
         };
+        if replaces {
+            self.uncache(&name);
+        }
         match kind {
-            TABLE if statement.skip_to_query_after(AS) => return Ok(false),
+            TABLE if statement.skip_to_query_after(AS) => {
+                self.written.push(name);
+                return Ok(false);
+            }
             TABLE => {
                 let table = Rc::new(create_table::read(statement, self.qualified(&name), files)?);
                 match self.position(&name) {

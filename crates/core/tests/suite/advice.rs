@@ -106,3 +106,15 @@ fn a_broadcast_too_large_to_succeed_is_noted() {
     assert!(notes("big")[0].contains("broadcast will fail"));
     assert!(notes("mid").is_empty());
 }
+
+/// The recorder cannot fill a cache. Both versions were asked this on `range`.
+#[test]
+fn under_aqe_only_a_filled_cache_keeps_its_partitioning() {
+    let shuffles = |cache| {
+        let script = format!(
+            "{cache} TABLE c AS SELECT /*+ REPARTITION(200, k) */ * FROM big; SELECT * FROM c JOIN mid USING (k)"
+        );
+        planned(&script).unwrap().physical.root.nodes().filter(|node| node.is_shuffle()).count()
+    };
+    assert_eq!([shuffles("CACHE"), shuffles("CACHE LAZY")], [1, 2]);
+}

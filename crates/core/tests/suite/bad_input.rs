@@ -108,3 +108,41 @@ fn no_mutation_of_a_query_panics() {
     }
     assert!(accepted > rounds / 20, "only {accepted} mutations reached the planner");
 }
+
+#[test]
+fn valid_sql_that_is_not_modelled_is_never_called_a_mistake() {
+    for sql in [
+        "SELECT current_date() - INTERVAL 1 day 2 hours",
+        "SELECT to_json(struct(*)) FROM big",
+        "SELECT sum(k) AS 7d_total FROM big",
+        "SELECT sum(d) OVER (DISTRIBUTE BY k SORT BY id) FROM big",
+        "SELECT current_user FROM big",
+        "DECLARE VARIABLE x INT",
+        "CREATE TABLE t (z INT DEFAULT 1) USING parquet",
+        "CREATE TABLE t USING parquet AS SELECT * FROM big; SELECT * FROM t",
+    ] {
+        let error = crate::planned(sql).err().unwrap();
+        assert!(error.class.is_none() && error.message.starts_with("whyjoin does not model"), "{sql}: {error}");
+    }
+}
+
+#[test]
+fn an_expression_that_multiplies_at_each_level_is_stopped() {
+    let chain = (0..18)
+        .fold("big".to_owned(), |below, _| format!("(SELECT CASE WHEN k > 0 THEN k ELSE -k END k FROM {below})"));
+    let nest = (0..30).fold("k".to_owned(), |inner, _| format!("nullif({inner}, 1)"));
+    for sql in [format!("SELECT * FROM {chain} WHERE k > 1"), format!("SELECT {nest} FROM big")] {
+        let error = crate::planned(&sql).err().unwrap();
+        assert!(error.message.contains("5,000 operations"), "{error}");
+    }
+}
+
+#[test]
+fn a_with_clause_may_stand_before_an_insert() {
+    let plan = |sql| crate::planned(sql).unwrap().optimized.plan;
+    let with = "WITH x AS (SELECT k FROM mid)";
+    assert_eq!(
+        plan(format!("{with} INSERT INTO small SELECT * FROM x").leak()),
+        plan(format!("{with} SELECT * FROM x").leak())
+    );
+}

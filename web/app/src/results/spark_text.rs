@@ -11,12 +11,12 @@ pub fn SparkTextTab() -> impl IntoView {
         let (planned, mode) = (model.plan(), mode.get());
         planned.map_or_else(|_| before.cloned().unwrap_or_default(), |planned| planned.explain(mode))
     });
-    let copied = RwSignal::new(String::new());
+    let copied = RwSignal::new(None);
     let copy = move |_| {
         let written = wasm_bindgen_futures::JsFuture::from(window().navigator().clipboard().write_text(&text.read()));
         leptos::task::spawn_local(async move {
             if written.await.is_ok() {
-                copied.set(text.get_untracked());
+                copied.set(Some(text.get_untracked()));
             }
         });
     };
@@ -27,7 +27,7 @@ pub fn SparkTextTab() -> impl IntoView {
                     {Mode::ALL.map(|(name, target)| choice(mode, target, name.to_owned()))}
                 </div>
                 <button hidden=!window().is_secure_context() on:click=copy>
-                    {move || if *copied.read() == *text.read() { "Copied" } else { "Copy" }}
+                    {move || if copied.read().as_ref() == Some(&*text.read()) { "Copied" } else { "Copy" }}
                 </button>
             </div>
             <pre tabindex="0">{text}</pre>

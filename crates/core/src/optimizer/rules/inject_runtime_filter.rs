@@ -29,10 +29,10 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
                 continue;
             }
             let mut prunable = Side::BOTH.into_iter().filter(|side| can_prune(join.join_type, *side));
-            if let Some((side, source)) =
+            if let Some((side, (source, source_key))) =
                 prunable.find_map(|side| Some((side, worthwhile_source(node, side, key, context.settings)?)))
             {
-                inputs[side] = inputs[side].filter([bloom_test(key[side], key[side.other()], source, context)]);
+                inputs[side] = inputs[side].filter([bloom_test(key[side], &source_key, source, context)]);
                 budget -= 1;
             }
         }
@@ -57,8 +57,13 @@ fn is_filtered_on(plan: &Plan, key: &Expr) -> bool {
     })
 }
 
-/// The plan to build the filter from, if filtering `side` would pay.
-fn worthwhile_source<'a>(join: &'a Plan, side: Side, key: Sides<&Expr>, settings: &Settings) -> Option<&'a Plan> {
+/// The plan and the key to build the filter from, if filtering `side` would pay.
+fn worthwhile_source<'a>(
+    join: &'a Plan,
+    side: Side,
+    key: Sides<&Expr>,
+    settings: &Settings,
+) -> Option<(&'a Plan, Expr)> {
     let (target, other) = (join.side(side), join.side(side.other()));
     let shuffles = |plan: &Plan| {
         plan.as_aggregate().is_some() || plan.as_window().is_some() || is_probably_shuffled(plan, settings)
@@ -73,8 +78,8 @@ fn worthwhile_source<'a>(join: &'a Plan, side: Side, key: Sides<&Expr>, settings
         && target.nodes().any(is_large_scan)
         && source_of(key[side], target).is_some()
         && key.0.into_iter().all(is_simple);
-    selective_source(other, key[side.other()])
-        .filter(|source| pays && bytes(source) <= settings.bloom_creation_limit.into())
+    selective_source(other, key[side.other()], settings)
+        .filter(|(source, _)| pays && bytes(source) <= settings.bloom_creation_limit.into())
 }
 
 fn is_probably_shuffled(plan: &Plan, settings: &Settings) -> bool {
@@ -108,8 +113,9 @@ fn is_simple(expression: &Expr) -> bool {
     !expression.nodes().any(|node| is_costly(node) || matches!(node.op(), Op::PythonUdf { .. }))
 }
 
-/// Projections and filters over a scan, with a selective filter among them. Under a join, the side with the key.
-fn selective_source<'a>(plan: &'a Plan, key: &Expr) -> Option<&'a Plan> {
+/// Projections and filters over a scan, with a selective filter among them. Under a join, the side with the key
+/// or, in Spark 4, with a key that equals it.
+fn selective_source<'a>(plan: &'a Plan, key: &Expr, settings: &Settings) -> Option<(&'a Plan, Expr)> {
     let (mut node, mut is_selective) = (plan, false);
     loop {
         match node.parts() {
@@ -118,11 +124,19 @@ fn selective_source<'a>(plan: &'a Plan, key: &Expr) -> Option<&'a Plan> {
                 is_selective |= is_likely_selective(condition);
                 node = input;
             }
-            (Logical::Join(join), inputs @ [left, right]) if join.equi_keys(left, right).is_some() => {
+            (Logical::Join(join), [left, right]) if let Some(on) = join.equi_keys(left, right) => {
                 let column = key.as_column()?;
-                return selective_source(inputs.iter().find(|input| input.output_set().contains(column.id))?, key);
+                let side = Side::BOTH.into_iter().find(|side| node.side(*side).output_set().contains(column.id))?;
+                let passes_keys =
+                    settings.is_v4() && (join.join_type.is_inner() || join.join_type == JoinType::LeftSemi);
+                let partner = on.keys[side]
+                    .iter()
+                    .position(|own| passes_keys && own.means(key))
+                    .map(|at| &on.keys[side.other()][at]);
+                return selective_source(node.side(side), key, settings)
+                    .or_else(|| selective_source(node.side(side.other()), partner?, settings));
             }
-            (_, inputs) => return (inputs.is_empty() && is_selective).then_some(plan),
+            (_, inputs) => return (inputs.is_empty() && is_selective).then(|| (plan, key.clone())),
         }
     }
 }

@@ -10,7 +10,11 @@ fn apply(plan: &Plan, context: &Context) -> Option<Plan> {
         let (test @ (Op::IsNull | Op::IsNotNull), [tested]) = node.parts() else { return None };
         let passes_down = match tested.op() {
             Op::Compare(comparison) => !comparison.is_equality(),
-            Op::Cast => context.settings.is_v4() && tested.args()[0].data_type().widens_to(tested.data_type()),
+            Op::Cast => {
+                context.settings.is_v4()
+                    && *test == Op::IsNotNull
+                    && tested.args()[0].data_type().widens_to(tested.data_type())
+            }
             op => *op == Op::Not,
         };
         let connective = if *test == Op::IsNull { Op::Or } else { Op::And };

@@ -56,7 +56,7 @@ impl Pull<'_> {
             (Logical::Project(items), [input]) => input.project(extended(items)),
             (Logical::Aggregate(aggregate), [input]) => {
                 let grouped = input.aggregate(extended(&aggregate.groups), extended(&aggregate.results));
-                if self.keeps_unmatched && aggregate.groups.is_empty() && !needed.is_empty() {
+                if self.keeps_unmatched && aggregate.groups.is_empty() && self.conditions.len() > first {
                     self.for_every_value(&grouped, &node, first)
                 } else {
                     grouped

@@ -11,7 +11,7 @@ fn apply(plan: &Plan, _: &Context) -> Option<Plan> {
 }
 
 pub(super) fn push(node: &Plan) -> Option<Plan> {
-    let (condition, below) = node.as_filter()?;
+    let (condition, below) = node.as_filter().filter(|(condition, _)| !condition.is_too_large())?;
     if let Some((items, input)) = below.as_project() {
         return below
             .is_deterministic()

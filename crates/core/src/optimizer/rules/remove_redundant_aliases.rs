@@ -54,6 +54,8 @@ fn clean(plan: &Plan, kept: &ColumnSet) -> Option<Plan> {
             (Op::Alias { name, id }, [defined]) => defined
                 .as_column()
                 .filter(|column| column.name == *name && !kept.contains(column.id) && !kept.contains(*id))
+                // The alias that a union gave to a repeated column stays.
+                .filter(|_| node.as_project().is_none_or(|(items, _)| !items.contains(defined)))
                 .map(Expr::column),
             _ => None,
         })
