@@ -2,9 +2,9 @@
 
 use super::create_table::data_type;
 use super::literal;
-use super::query::{not_spark, refuse_any};
+use super::query::not_spark;
 use super::source::Source;
-use super::syntax::{Call, Expression, FrameBound, Kind, Name, Over, SubqueryForm};
+use super::syntax::{Call, Expression, Kind, Name, SubqueryForm};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::plan::{Expr, Op};
 use crate::settings::Version;
@@ -14,22 +14,13 @@ use sqlparser::ast::{self, BinaryOperator, UnaryOperator};
 
 const BARE_CALLS: [(&str, &str); 2] = [("grouping__id", "grouping_id"), ("current_user", "current_user")];
 
-const UNIT_FUNCTIONS: [(&str, &str); 6] = [
-    ("timestampdiff", "timestampdiff"),
-    ("datediff", "timestampdiff"),
-    ("date_diff", "timestampdiff"),
-    ("timestampadd", "timestampadd"),
-    ("dateadd", "timestampadd"),
-    ("date_add", "timestampadd"),
-];
-
 /// sqlparser knows the places of names and literals only, so a compound spans its parts.
 fn compound(kind: Kind, args: Vec<Expression>) -> Expression {
     let span = args.iter().map(|arg| arg.span).reduce(Span::to).unwrap_or_default();
     Expression { kind, args, span }
 }
 
-fn operator(op: Op, args: Vec<Expression>) -> Expression {
+pub(super) fn operator(op: Op, args: Vec<Expression>) -> Expression {
     compound(Kind::Operator(op), args)
 }
 
@@ -48,7 +39,7 @@ fn call(name: &str, args: Vec<Expression>) -> Expression {
     compound(Kind::Call(Box::new(Call { name, distinct: false, filter: None, over: None, is_written: false })), args)
 }
 
-fn constant(value: Expr, span: Span) -> Expression {
+pub(super) fn constant(value: Expr, span: Span) -> Expression {
     Expression { kind: Kind::Literal(value), args: vec![], span }
 }
 
@@ -273,76 +264,6 @@ impl Source<'_> {
             }
             other => Err(not_spark(format!("`{other}`")).at(value.span)),
         }
-    }
-
-    fn function(&self, function: &ast::Function) -> Result<Expression> {
-        let name = self.table_name(&function.name)?;
-        let no_arguments = ast::FunctionArgumentList { duplicate_treatment: None, args: vec![], clauses: vec![] };
-        let list = if let ast::FunctionArguments::List(list) = &function.args { list } else { &no_arguments };
-        let ignores_nulls = function.null_treatment == Some(ast::NullTreatment::IgnoreNulls);
-        refuse_any(&[
-            (!function.within_group.is_empty(), "WITHIN GROUP"),
-            (
-                ignores_nulls && !["first", "last", "first_value", "last_value"].iter().any(|known| name.is(known)),
-                "IGNORE NULLS here",
-            ),
-            (!list.clauses.is_empty(), "clauses among a function's arguments"),
-        ])
-        .map_err(|error| error.at(name.span))?;
-        let mut args: Vec<_> =
-            list.args.iter().map(|argument| self.argument(argument, &name)).collect::<Result<_>>()?;
-        // The first argument of these is a bare unit, such as HOUR.
-        let mut name = name;
-        if let [unit, _, _] = &mut args[..]
-            && let Kind::Column(parts) = &unit.kind
-            && let Some((_, meant)) = UNIT_FUNCTIONS.iter().find(|(known, _)| name.is(known))
-        {
-            *unit = constant(Expr::string(&parts[0].text.to_uppercase()), unit.span);
-            name.text = (*meant).to_owned();
-        }
-        args.extend(ignores_nulls.then(|| constant(Expr::boolean(true), name.span)));
-        let over = match &function.over {
-            Some(ast::WindowType::WindowSpec(spec)) => Some(self.window(spec).map_err(|error| error.at(name.span))?),
-            Some(ast::WindowType::NamedWindow(name)) => Some(Over { name: Some(self.name(name)), ..Over::default() }),
-            None => None,
-        };
-        let span = args.iter().fold(name.span, |span, arg| span.to(arg.span));
-        let distinct = list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct);
-        let call = Call { name, distinct, filter: self.optional(function.filter.as_deref())?, over, is_written: true };
-        Ok(Expression { kind: Kind::Call(Box::new(call)), args, span })
-    }
-
-    pub(super) fn argument(&self, argument: &ast::FunctionArg, function: &Name) -> Result<Expression> {
-        match argument {
-            ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(expression)) => self.expression(expression),
-            ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard) if function.is("count") => {
-                Ok(constant(Expr::int(1), function.span))
-            }
-            other => Err(Diagnostic::not_modelled(format!("`{other}` as an argument"))),
-        }
-        .map_err(|error| error.at(function.span))
-    }
-
-    pub(super) fn window(&self, spec: &ast::WindowSpec) -> Result<Over> {
-        use ast::WindowFrameBound::*;
-        let bound = |bound: &ast::WindowFrameBound| {
-            Ok(match bound {
-                CurrentRow => FrameBound::Current,
-                Preceding(None) | Following(None) => FrameBound::Unbounded,
-                Preceding(Some(offset)) => FrameBound::Offset(operator(Op::Negate, vec![self.expression(offset)?])),
-                Following(Some(offset)) => FrameBound::Offset(self.expression(offset)?),
-            })
-        };
-        let frame = spec.window_frame.as_ref().map(|frame| {
-            let bounds = [bound(&frame.start_bound)?, bound(frame.end_bound.as_ref().unwrap_or(&CurrentRow))?];
-            Ok::<_, Diagnostic>((frame.units == ast::WindowFrameUnits::Rows, bounds))
-        });
-        Ok(Over {
-            name: spec.window_name.as_ref().map(|name| self.name(name)),
-            partition: self.expressions(&spec.partition_by)?,
-            order: spec.order_by.iter().map(|item| self.order_item(item)).collect::<Result<_>>()?,
-            frame: frame.transpose()?,
-        })
     }
 
     /// Names a form that we lack, at the nearest place that is known.

@@ -6,6 +6,8 @@ mod create_table;
 mod dialect;
 pub mod edit;
 mod expression;
+mod from_clause;
+mod function_call;
 mod literal;
 mod query;
 mod session;

@@ -132,7 +132,9 @@ fn an_expression_that_multiplies_at_each_level_is_stopped() {
         .fold("big".to_owned(), |below, _| format!("(SELECT CASE WHEN k > 0 THEN k ELSE -k END k FROM {below})"));
     let nest = (0..30).fold("k".to_owned(), |inner, _| format!("nullif({inner}, 1)"));
     for sql in [format!("SELECT * FROM {chain} WHERE k > 1"), format!("SELECT {nest} FROM big")] {
-        let error = crate::planned(&sql).err().unwrap();
+        // The page and the command have this much stack.
+        let thread = std::thread::Builder::new().stack_size(8 << 20);
+        let error = thread.spawn(move || crate::planned(&sql).err()).unwrap().join().unwrap().unwrap();
         assert!(error.message.contains("5,000 operations"), "{error}");
     }
 }
