@@ -235,7 +235,9 @@ impl Resolver<'_> {
     }
 
     fn unknown_function(&self, name: &str, written: &Expression) -> Diagnostic {
-        if functions::spark_names().any(|known| known == name) {
+        // A name that the table has, but not for this version, is new in Spark 4.
+        if functions::spark_names().any(|known| known == name) && functions::callable_names().all(|known| known != name)
+        {
             return Diagnostic::not_modelled(format!(
                 "the function `{name}` in Spark {}",
                 self.analyzer.session.settings.version.name()

@@ -20,7 +20,7 @@ use crate::csv::Files;
 use crate::diagnostic::Result;
 use crate::pipeline::Planned;
 use crate::plan::Attribute;
-use crate::value::to_text;
+use crate::value::to_cast_text;
 use data::Data;
 use operators::Executor;
 use pace::Pace;
@@ -48,6 +48,7 @@ impl<'a> Run<'a> {
             preflight::check(planned).map_err(|error| planned.substitutions.locate(error))?;
             let data = executor.run(&planned.physical.root).await?;
             Ok(Outcome {
+                ansi: planned.settings.ansi,
                 columns: planned.physical.root.output().to_vec(),
                 data,
                 operator_rows: executor.operator_rows,
@@ -78,6 +79,7 @@ pub struct Outcome {
     /// How many rows each operator gave, by its id.
     pub operator_rows: BTreeMap<u32, usize>,
     data: Data,
+    ansi: bool,
 }
 
 impl Outcome {
@@ -89,7 +91,7 @@ impl Outcome {
     pub fn row(&self, row: usize) -> impl Iterator<Item = Option<String>> {
         self.data.columns.iter().zip(&self.columns).map(move |(column, attribute)| {
             let value = column.value(row);
-            (!value.is_null()).then(|| to_text(&value, &attribute.data_type))
+            (!value.is_null()).then(|| to_cast_text(&value, &attribute.data_type, self.ansi))
         })
     }
 }

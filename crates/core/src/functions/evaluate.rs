@@ -1,6 +1,8 @@
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::{Arguments, Attribute, Expr, Nulls, Op};
-use crate::value::{Comparison, Value, arithmetic, cast, check_arithmetic, check_cast};
+use crate::value::{
+    Comparison, DataType, EvalMode, Value, arithmetic, cast, check_arithmetic, check_cast, to_cast_text,
+};
 use smallvec::SmallVec;
 
 pub fn evaluate_constant(expression: &Expr) -> Result<Value> {
@@ -18,6 +20,9 @@ pub fn evaluate(expression: &Expr, row: &dyn Fn(&Attribute) -> Value) -> Result<
         Op::LambdaVariable(_) => return Err(Diagnostic::not_modelled("runs of lambda functions")),
         Op::Cast => {
             let (value, from, to) = (arg(0)?, args[0].data_type(), expression.data_type());
+            if let (Value::Decimal(_), DataType::String) = (&value, to) {
+                return Ok(Value::text(&to_cast_text(&value, from, expression.mode() != EvalMode::Lenient)));
+            }
             expression.mode().settle(cast(&value, from, to)?, |result| check_cast(&value, from, to, result))?
         }
         op @ (Op::And | Op::Or) => {

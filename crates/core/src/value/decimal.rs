@@ -99,12 +99,21 @@ pub fn adjusted(precision: u8, scale: u8) -> DataType {
 
 /// Prints as `java.math.BigDecimal` does, which turns to an exponent below 10^-6.
 pub fn to_text(digits: i128, scale: u8) -> String {
+    written(digits, scale, -6)
+}
+
+/// With no exponent, however small it is.
+pub fn to_plain_text(digits: i128, scale: u8) -> String {
+    written(digits, scale, i32::MIN)
+}
+
+fn written(digits: i128, scale: u8, least_plain_exponent: i32) -> String {
     let sign = if digits < 0 { "-" } else { "" };
     let (text, scale) = (digits.unsigned_abs().to_string(), usize::from(scale));
     let exponent = text.len() as i32 - 1 - scale as i32;
     if scale == 0 {
         format!("{sign}{text}")
-    } else if exponent >= -6 {
+    } else if exponent >= least_plain_exponent {
         let padded = format!("{text:0>width$}", width = scale + 1);
         let (whole, fraction) = padded.split_at(padded.len() - scale);
         format!("{sign}{whole}.{fraction}")

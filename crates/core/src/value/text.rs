@@ -38,3 +38,11 @@ fn float_to_text<F: Copy + Into<f64> + std::fmt::Display + std::fmt::UpperExp>(v
     }
     text
 }
+
+/// As `CAST(… AS STRING)` gives it, which for a decimal depends on ANSI mode.
+pub fn to_cast_text(value: &Value, data_type: &DataType, ansi: bool) -> String {
+    match value {
+        Value::Decimal(digits) if ansi => decimal::to_plain_text(*digits, data_type.scale()),
+        _ => to_text(value, data_type),
+    }
+}
