@@ -63,6 +63,14 @@ pub fn PlanTab() -> impl IntoView {
             </div>
         })
     };
+    // A wide plan would otherwise open far from the join that is being explained.
+    let scroller = NodeRef::<leptos::html::Div>::new();
+    Effect::new(move || {
+        selected_id.track();
+        request_animation_frame(move || {
+            scroller.get_untracked().into_iter().for_each(|scroller| reveal_selection(&scroller))
+        });
+    });
     let legend = move || match runner.current() {
         Some(_) => "Rows flow upwards. Counts are measured in your run. Dashed lines separate stages.",
         None => "Rows flow upwards. Sizes are Spark's estimates. Dashed lines separate stages.",
@@ -70,7 +78,7 @@ pub fn PlanTab() -> impl IntoView {
     view! {
         <div class="plan">
             <figure>
-                <div class="scroller">{drawing}</div>
+                <div class="scroller" node_ref=scroller>{drawing}</div>
                 <figcaption>
                     <span>{legend}</span>
                     <label><input type="checkbox" bind:checked=shows_minor />" Show Project and Filter"</label>
@@ -78,6 +86,14 @@ pub fn PlanTab() -> impl IntoView {
             </figure>
             {move || selected.get().map(|operator| view! { <Details operator /> })}
         </div>
+    }
+}
+
+fn reveal_selection(scroller: &web_sys::Element) {
+    let Ok(Some(selected)) = scroller.query_selector("[aria-pressed=true]") else { return };
+    let (inner, outer) = (selected.get_bounding_client_rect(), scroller.get_bounding_client_rect());
+    if inner.left() < outer.left() || inner.right() > outer.right() {
+        scroller.scroll_by_with_x_and_y((inner.left() + inner.right() - outer.left() - outer.right()) / 2.0, 0.0);
     }
 }
 
