@@ -212,3 +212,11 @@ test("a variable is asked for, and an unknown function is declared with one clic
   await expect(operator(page, "BatchEvalPython")).toBeVisible();
   expect(await script(page)).toContain("CREATE FUNCTION tidy(x1 STRING) RETURNS STRING LANGUAGE PYTHON;\nSET wanted = Kettle;");
 });
+
+test("a large plan opens at the join that is explained", async ({ page }) => {
+  const joins = Array.from({ length: 12 }, (_, n) => `JOIN products p${n} USING (product_id)`).join(" ");
+  await replaceInScript(page, "JOIN products p ON o.product_id = p.product_id", joins);
+  await expect(verdict(page)).toContainText("12 joins");
+  await page.evaluate(() => scrollTo(0, 0));
+  await expect(page.locator(".operator[aria-pressed=true]")).toBeInViewport();
+});

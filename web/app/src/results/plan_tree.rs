@@ -63,7 +63,7 @@ pub fn PlanTab() -> impl IntoView {
             </div>
         })
     };
-    // A wide plan would otherwise open far from the join that is being explained.
+    // A large plan would otherwise open far from the join that is being explained.
     let scroller = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
         selected_id.track();
@@ -92,9 +92,14 @@ pub fn PlanTab() -> impl IntoView {
 fn reveal_selection(scroller: &web_sys::Element) {
     let Ok(Some(selected)) = scroller.query_selector("[aria-pressed=true]") else { return };
     let (inner, outer) = (selected.get_bounding_client_rect(), scroller.get_bounding_client_rect());
-    if inner.left() < outer.left() || inner.right() > outer.right() {
-        scroller.scroll_by_with_x_and_y((inner.left() + inner.right() - outer.left() - outer.right()) / 2.0, 0.0);
-    }
+    // To the middle, unless it is in view already.
+    let offset = |[start, end]: [f64; 2], [from, to]: [f64; 2]| {
+        if start < from || end > to { (start + end - from - to) / 2.0 } else { 0.0 }
+    };
+    scroller.scroll_by_with_x_and_y(
+        offset([inner.left(), inner.right()], [outer.left(), outer.right()]),
+        offset([inner.top(), inner.bottom()], [outer.top(), outer.bottom()]),
+    );
 }
 
 fn without_inputs(operator: &Operator) -> Operator {
