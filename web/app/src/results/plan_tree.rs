@@ -67,6 +67,7 @@ pub fn PlanTab() -> impl IntoView {
     let scroller = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
         selected_id.track();
+        model.report.track();
         request_animation_frame(move || {
             scroller.get_untracked().into_iter().for_each(|scroller| reveal_selection(&scroller))
         });
