@@ -611,3 +611,7 @@ SELECT stack(2, 'p', i, 'q', j) AS (label, amount) FROM t;
 SELECT posexplode_outer(kv) FROM t;
 -- case: rows-compared
 SELECT s FROM t WHERE (i, j) IN ((1, 2), (3, 4)) OR (s, k) = (u, i);
+-- case: window
+SELECT window.start, window.end, count(*) AS n FROM t GROUP BY window(ts, '5 minutes'), s;
+-- case: window-of-dates
+SELECT window(d, '1 week'), max(i) AS v FROM t WHERE f GROUP BY window(d, '1 week');

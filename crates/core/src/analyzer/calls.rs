@@ -32,6 +32,7 @@ const SPECIAL_FORMS: &[(&str, Option<usize>, Build)] = &[
         Ok(Expr::if_else(&equal, &Expr::null(value.data_type()), &value))
     }),
     ("from_json", Some(2), from_json),
+    ("window", None, super::time_windows::reference),
 ];
 
 /// Marks a value that is read twice, for RewriteWithExpression.
@@ -142,7 +143,7 @@ impl Resolver<'_> {
         Ok(Expr::new(op, plain.args().iter().cloned().chain(filter).collect(), plain.data_type().clone()))
     }
 
-    fn builtin(&self, name: &str, args: Vec<Expr>, sort_keys: &[Expr]) -> Result<Expr> {
+    pub(super) fn builtin(&self, name: &str, args: Vec<Expr>, sort_keys: &[Expr]) -> Result<Expr> {
         let args = with_implied_arguments(name, args, sort_keys)?;
         let takes = |function: &&Function| match function.parameters.len() {
             count if function.variadic => args.len() >= count || function.is(&["grouping_id"]),

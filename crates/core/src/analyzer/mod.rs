@@ -17,6 +17,7 @@ mod select;
 mod select_list;
 mod set_operations;
 mod subqueries;
+mod time_windows;
 mod windows;
 
 pub use calls::function_names;
@@ -92,6 +93,8 @@ struct Shared {
     first_uses: RefCell<Vec<(*const NamedQuery, usize, ColumnSet)>>,
     /// The columns that references to `WITH` queries and caches have given.
     referenced: RefCell<ColumnSet>,
+    /// Each `window(…)` that a query groups by, under its alias.
+    time_windows: RefCell<Vec<crate::plan::Expr>>,
     ignored_hints: RefCell<Vec<HintNote>>,
 }
 

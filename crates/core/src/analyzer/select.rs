@@ -23,6 +23,7 @@ impl Analyzer<'_> {
         if let Some(filter) = &select.filter {
             input.plan = input.plan.filter([self.resolver(&[&input.scope]).condition(filter, "DATATYPE_MISMATCH")?]);
         }
+        input = self.with_time_window(input, &select.group_by)?;
         let mut list = self.select_list(select, &mut input)?;
         let is_grouped = !select.group_by.keys.is_empty() || select.group_by.sets.is_some();
         if is_grouped || select.having.is_some() || list.items.iter().any(Expr::has_aggregate) {

@@ -58,7 +58,9 @@ impl<'a> SelectList<'a> {
         let source =
             expression.as_column().and_then(|column| input.columns.iter().find(|c| c.attribute.id == column.id));
         match (alias, source, &written.kind) {
-            (None, Some(source), Kind::Column(_)) => {
+            (None, Some(source), Kind::Column(_) | Kind::Call(_))
+                if written.as_call().is_none_or(|call| call.name.is("window")) =>
+            {
                 self.push(expression.clone(), source.qualifier.clone(), written.span)
             }
             _ => {
