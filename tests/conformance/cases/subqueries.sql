@@ -42,3 +42,5 @@ SELECT k, sum(n) n FROM (SELECT k, count(*) n FROM a GROUP BY k UNION ALL SELECT
 SELECT id, r'a\b' t, size(coalesce(array(k), array())) n FROM a;
 -- case: rollup
 SELECT k, grouping__id g, count(*) n FROM a GROUP BY k WITH ROLLUP;
+-- case: exists-between-beside-an-inequality
+SELECT id FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.w < a.v AND a.v + 1 BETWEEN b.k AND 10);

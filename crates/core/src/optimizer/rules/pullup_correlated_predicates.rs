@@ -7,7 +7,7 @@ use super::boolean_simplification;
 use super::rewrite_correlated_scalar_subquery::on_no_rows;
 use super::rewrite_with_expression::{is_shared, unwrapped};
 use crate::optimizer::{Context, Rule};
-use crate::plan::{Attribute, ColumnSet, Domain, Expr, ExprSet, Logical, Plan, Subquery, SubqueryKind, Tree};
+use crate::plan::{Attribute, ColumnSet, Domain, Expr, ExprSet, Logical, Op, Plan, Subquery, SubqueryKind, Tree};
 use crate::value::Comparison;
 
 pub const RULE: Rule = Rule { name: "PullupCorrelatedPredicates", apply };
@@ -77,9 +77,10 @@ impl Pull<'_> {
             .partition(|term| !term.nodes().any(is_shared) && (!is_aggregated || term.can_pass_aggregate(&self.outer)));
         // An outer column that equals an inner one can be read from that.
         let equated = |column: &Attribute| {
-            let pairs = pulled
-                .iter()
-                .filter(|term| term.args().len() == 2 && term.args().iter().all(|arg| arg.as_column().is_some()));
+            let pairs = pulled.iter().filter(|term| {
+                matches!(term.op(), Op::Compare(test) if test.is_equality())
+                    && term.args().iter().all(|arg| arg.as_column().is_some())
+            });
             pairs
                 .flat_map(|term| [(0, 1), (1, 0)].map(|(a, b)| (&term.args()[a], &term.args()[b])))
                 .find(|(a, _)| a.means(&Expr::column(column)))
