@@ -6,7 +6,7 @@ use super::{Analyzer, Resolved};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::Expr;
 use crate::scenario::syntax::{Expression, GroupBy};
-use crate::value::interval::Unit;
+use crate::value::interval;
 use crate::value::{DataType, Value};
 
 impl Analyzer<'_> {
@@ -41,9 +41,7 @@ pub(super) fn reference(resolver: &Resolver, args: Vec<Expr>) -> Result<Expr> {
 /// The time, and the period that it falls in.
 fn period_of(resolver: &Resolver, args: Vec<Expr>) -> Result<(Expr, Expr)> {
     let micros = |text: &str| {
-        let (count, unit) = text.trim().split_once(' ')?;
-        let (unit, multiple) = Unit::parse(unit).filter(|(unit, _)| !matches!(unit, Unit::Year | Unit::Month))?;
-        count.parse::<i64>().ok()?.checked_mul(multiple * unit.length()).filter(|micros| *micros > 0)
+        interval::parse(text).filter(|(amount, unit)| *amount > 0 && !unit.counts_months()).map(|(amount, _)| amount)
     };
     match &args[..] {
         [time, length] if let Some(length) = length.as_literal().and_then(Value::as_text).and_then(micros) => {

@@ -74,12 +74,7 @@ pub trait Notation {
     }
 
     fn order(&self, order: &SortOrder) -> String {
-        let direction = if order.ascending { "ASC" } else { "DESC" };
-        format!(
-            "{} {direction} NULLS {}",
-            self.expression(&order.key),
-            if order.nulls_first { "FIRST" } else { "LAST" }
-        )
+        ordered(&self.expression(&order.key), (order.ascending, order.nulls_first))
     }
 
     fn expression(&self, expression: &Expr) -> String {
@@ -179,6 +174,10 @@ pub trait Notation {
             Op::StructField(index) => format!("{}.{}", arg(0), args[0].data_type().fields()[*index].name),
         }
     }
+}
+
+pub(super) fn ordered(key: &str, (ascending, nulls_first): (bool, bool)) -> String {
+    format!("{key} {} NULLS {}", if ascending { "ASC" } else { "DESC" }, if nulls_first { "FIRST" } else { "LAST" })
 }
 
 fn jvm_fields(fields: &[Field]) -> Vec<String> {

@@ -341,6 +341,11 @@ impl Expr {
         (branches, rest.first())
     }
 
+    /// Replaces each column of `from` by the one at its position in `to`.
+    pub fn by_position(&self, from: &[Attribute], to: &[Attribute]) -> Expr {
+        self.substitute(|column| from.iter().position(|other| other.id == column.id).map(|at| Expr::column(&to[at])))
+    }
+
     /// Replaces columns. What is put in their place is not searched again.
     pub fn substitute(&self, mut replacement: impl FnMut(&Attribute) -> Option<Expr>) -> Expr {
         self.transform_up(|node| replacement(node.as_column()?))

@@ -1,5 +1,6 @@
 //! Expressions as SQL, which is how Spark names the columns that it makes for them.
 
+use super::display::ordered;
 use super::{Bound, Expr, Op, WindowSpec};
 use crate::value::arithmetic::Arithmetic;
 use crate::value::{DataType, Value, to_text};
@@ -43,9 +44,7 @@ pub fn sql_text(expression: &Expr, exact: bool) -> String {
 
 fn window(spec: &WindowSpec, args: &[String]) -> String {
     let (partition, sorted) = args[1..].split_at(spec.partition_keys);
-    let order = |(key, &(ascending, nulls_first)): (&String, &(bool, bool))| {
-        format!("{key} {} NULLS {}", if ascending { "ASC" } else { "DESC" }, if nulls_first { "FIRST" } else { "LAST" })
-    };
+    let order = |(key, direction): (&String, &(bool, bool))| ordered(key, *direction);
     let bound = |bound: &Bound, direction: &str| match bound {
         Bound::Unbounded => format!("UNBOUNDED {direction}"),
         Bound::Current => "CURRENT ROW".to_owned(),

@@ -1,7 +1,7 @@
 //! What each physical operator needs from its inputs, and the partitioning and order that it gives.
 
 use crate::plan::{
-    AggregateExec, AggregateKind, Attribute, BucketUse, ColumnSet, Distribution, Expr, FileScan, GroupLimit, JoinExec,
+    AggregateExec, AggregateKind, BucketUse, ColumnSet, Distribution, Expr, FileScan, GroupLimit, JoinExec,
     JoinStrategy, OutputOrder, Partitioning, Physical, PhysicalPlan, Plan, Range, Side, SortOrder, Tree,
 };
 use itertools::Itertools;
@@ -97,21 +97,17 @@ pub(super) fn shared_partitioning(union: &PhysicalPlan) -> Option<Partitioning> 
             .into_iter()
             .filter(move |p| is_known && matches!(p, Partitioning::Hash(..) | Partitioning::Single));
         usable
-            .map(|p| p.with_keys(p.keys().iter().map(|key| by_position(key, input.output(), union.output())).collect()))
+            .map(|p| p.with_keys(p.keys().iter().map(|key| key.by_position(input.output(), union.output())).collect()))
             .collect_vec()
     };
     let each = union.children().iter().map(on_union).collect_vec();
     each[0].iter().find(|partitioning| each.iter().all(|others| others.contains(partitioning))).cloned()
 }
 
-fn by_position(key: &Expr, from: &[Attribute], to: &[Attribute]) -> Expr {
-    key.substitute(|column| from.iter().position(|other| other.id == column.id).map(|at| Expr::column(&to[at])))
-}
-
 /// The plan behind a cache, and how to put its keys in the reader's terms. AQE's layout is known only once it has run.
 fn cached_layout(relation: &Plan) -> Option<(&PhysicalPlan, impl Fn(&Expr) -> Expr)> {
     let root = &relation.as_cached().filter(|cached| cached.is_filled || !cached.physical.adaptive)?.physical.root;
-    Some((root, |key: &Expr| by_position(key, root.output(), relation.output())))
+    Some((root, |key: &Expr| key.by_position(root.output(), relation.output())))
 }
 
 fn join_partitionings(node: &PhysicalPlan, join: &JoinExec) -> Vec<Partitioning> {

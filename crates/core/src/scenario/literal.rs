@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::Expr;
 use crate::settings::Version;
 use crate::value::decimal::Exact;
-use crate::value::interval::Unit;
+use crate::value::interval;
 use crate::value::{DataType, Value, cast, to_text};
 use sqlparser::ast;
 use sqlparser::tokenizer::{Token, TokenWithSpan};
@@ -46,9 +46,7 @@ pub(super) fn interval(amount: &Expression, written: &ast::Interval) -> Result<E
         let Kind::Literal(amount) = &amount.kind else { return None };
         let unit = written.leading_field.as_ref().map(ToString::to_string).unwrap_or_default();
         let text = format!("{} {unit}", to_text(amount.as_literal()?, amount.data_type()));
-        let [count, unit] = text.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-        let (unit, multiple) = Unit::parse(unit).filter(|_| written.last_field.is_none())?;
-        let amount = count.parse::<i64>().ok()?.checked_mul(multiple * unit.length())?;
+        let (amount, unit) = interval::parse(&text).filter(|_| written.last_field.is_none())?;
         Some(Expr::literal(Value::Integer(amount), DataType::Interval(unit, unit)))
     };
     read().ok_or_else(|| Diagnostic::not_modelled("other intervals than a whole number of one unit"))

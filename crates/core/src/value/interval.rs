@@ -16,7 +16,7 @@ impl Unit {
     const ALL: [Unit; 6] = [Self::Year, Self::Month, Self::Day, Self::Hour, Self::Minute, Self::Second];
 
     /// The unit that a word such as `days` counts in, and how many of it the word means.
-    pub fn parse(word: &str) -> Option<(Unit, i64)> {
+    fn parse(word: &str) -> Option<(Unit, i64)> {
         let word = word.to_uppercase();
         let singular = word.strip_suffix('S').unwrap_or(&word);
         let exact = Self::ALL.into_iter().find(|unit| unit.name() == singular).map(|unit| (unit, 1));
@@ -40,6 +40,13 @@ impl Unit {
     pub fn span(from: Unit, to: Unit) -> String {
         if from == to { from.name() } else { format!("{} TO {}", from.name(), to.name()) }
     }
+}
+
+/// A whole number of one unit, such as `3 days`: the amount in months or microseconds, and the unit.
+pub fn parse(text: &str) -> Option<(i64, Unit)> {
+    let [count, unit] = text.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let (unit, multiple) = Unit::parse(unit)?;
+    Some((count.parse::<i64>().ok()?.checked_mul(multiple * unit.length())?, unit))
 }
 
 pub fn to_text(amount: i64, from: Unit, to: Unit) -> String {

@@ -30,7 +30,5 @@ pub(super) fn pushed(items: &[&Expr], union: &Plan, context: &Context) -> Vec<Pl
 
 /// An expression on a union's columns, rewritten for those of one of its inputs.
 pub fn on_input(expression: &Expr, union: &Plan, input: &Plan) -> Expr {
-    expression.substitute(|column| {
-        union.output().iter().position(|c| c.id == column.id).map(|at| Expr::column(&input.output()[at]))
-    })
+    expression.by_position(union.output(), input.output())
 }
